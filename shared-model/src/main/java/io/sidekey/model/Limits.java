@@ -1,0 +1,15 @@
+package io.sidekey.model;
+
+/** The stated limits. Past one, a row is a dead letter and a request is refused. */
+public final class Limits {
+    public static final int ROW_BYTES = 4 << 20;
+    public static final int ROW_DEPTH = 100;
+    public static final int KEY_BYTES = 2 << 10;
+    public static final int KEY_PARTS = 4;
+    public static final int ENTRIES_PER_ROW = 10_000;
+    public static final int ENTRY_BYTES_PER_ROW = 4 << 20;
+    public static final int REQUEST_BYTES = 1 << 20;
+    public static final int PAGE_ENTRIES = 10_000;
+
+    private Limits() {}
+}

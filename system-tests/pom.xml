@@ -1,0 +1,18 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.sidekey</groupId>
+    <artifactId>sidekey</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+  <artifactId>sidekey-system-tests</artifactId>
+  <description>Tests that drive real processes.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.sidekey</groupId>
+      <artifactId>sidekey-cli</artifactId>
+    </dependency>
+  </dependencies>
+</project>
