@@ -10,6 +10,7 @@ public final class Limits {
     public static final int ENTRY_BYTES_PER_ROW = 4 << 20;
     public static final int REQUEST_BYTES = 1 << 20;
     public static final int PAGE_ENTRIES = 10_000;
+    public static final int IN_VALUES = 1_000;
 
     private Limits() {}
 }

@@ -1,11 +1,44 @@
 package io.sidekey.model.definition;
 
+import java.util.Comparator;
 import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 
-/** An index table. Entries are grouped by the partition key, and ordered by the sort key, source and id. */
-public record IndexDefinition(String name, List<KeyPart> partitionKey, List<KeyPart> sortKey, Include include) {
+/**
+ * An index table. Entries are grouped by the partition key, and ordered by the sort key, source and id.
+ *
+ * @param where what a row must meet to make entries; sorted, so that the order in a file changes nothing
+ */
+public record IndexDefinition(
+        String name,
+        List<KeyPart> partitionKey,
+        List<KeyPart> sortKey,
+        Include include,
+        List<Condition> where,
+        Spread spread) {
     public IndexDefinition {
         partitionKey = List.copyOf(partitionKey);
         sortKey = List.copyOf(sortKey);
+        where = where.stream()
+                .sorted(Comparator.comparing(
+                                (Condition condition) -> condition.path().name())
+                        .thenComparing(Condition::operator))
+                .toList();
+    }
+
+    /** The parts of the partition key, then those of the sort key. */
+    public List<KeyPart> keyParts() {
+        return Stream.concat(partitionKey.stream(), sortKey.stream()).toList();
+    }
+
+    /** The columns or top-level fields that it names. If it includes the whole row, it also reads all the others. */
+    public SortedSet<String> rootFields() {
+        SortedSet<String> roots = new TreeSet<>();
+        keyParts().forEach(part -> roots.add(part.path().root()));
+        include.fields().forEach(path -> roots.add(path.root()));
+        where.forEach(condition -> roots.add(condition.path().root()));
+        return roots;
     }
 }
