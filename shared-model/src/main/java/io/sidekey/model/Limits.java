@@ -6,6 +6,7 @@ public final class Limits {
     public static final int ROW_DEPTH = 100;
     public static final int KEY_BYTES = 2 << 10;
     public static final int KEY_PARTS = 4;
+    public static final int EXPONENT_DIGITS = 18;
     public static final int ENTRIES_PER_ROW = 10_000;
     public static final int ENTRY_BYTES_PER_ROW = 4 << 20;
     public static final int REQUEST_BYTES = 1 << 20;

@@ -7,6 +7,7 @@ import java.util.Map;
 /**
  * What an entry carries besides its key: the whole captured row, or the listed fields.
  *
+ * @param fields beside the whole row, a table's columns; none there means that any field may exist
  * @param columnTypes by column name; see {@link #typedBy}
  */
 public record Include(boolean wholeRow, List<FieldPath> fields, Map<String, FieldType> columnTypes) {
@@ -24,16 +25,19 @@ public record Include(boolean wholeRow, List<FieldPath> fields, Map<String, Fiel
 
     /**
      * Adds the types of the included columns, given a table's captured columns. Without them, a query would filter
-     * timestamps and enums as plain text.
+     * timestamps and enums as plain text, and could not refuse a mistyped column of a whole row.
      */
     public Include typedBy(List<Column> columns) {
+        List<FieldPath> included = wholeRow
+                ? columns.stream().map(Column::name).sorted().map(FieldPath::of).toList()
+                : fields;
         Map<String, FieldType> types = new HashMap<>();
         for (Column column : columns) {
             FieldType type = FieldType.of(column);
-            if (type != null && (wholeRow || fields.contains(FieldPath.of(column.name())))) {
+            if (type != null && included.contains(FieldPath.of(column.name()))) {
                 types.put(column.name(), type);
             }
         }
-        return new Include(wholeRow, fields, types);
+        return new Include(wholeRow, included, types);
     }
 }
