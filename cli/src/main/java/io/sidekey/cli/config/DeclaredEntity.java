@@ -1,0 +1,136 @@
+package io.sidekey.cli.config;
+
+import io.sidekey.model.Excerpts;
+import io.sidekey.model.Names;
+import io.sidekey.model.definition.EntityDefinition;
+import io.sidekey.model.definition.IndexDefinition;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** An entity and its indexes as typed, before any table is known. */
+record DeclaredEntity(
+        String name,
+        @Nullable DeclaredTable table,
+        List<String> sources,
+        Selection capture,
+        Optional<Selection> fetch,
+        List<DeclaredIndex> indexes) {
+    static List<DeclaredEntity> readAll(Mapping file, List<String> sources) {
+        Map<String, Value> entities =
+                Mapping.ofNames(file.at("entities"), "entity").entries();
+        Map<String, List<DeclaredIndex>> indexesByEntity = new HashMap<>();
+        Mapping.ofNames(file.at("indexes"), "index").entries().forEach((name, value) -> {
+            Mapping keys = Mapping.withKeys(value, "entity", "partition_key", "sort_key", "include", "where", "spread");
+            DeclaredIndex index = DeclaredIndex.read(name, keys);
+            keys.require("entity")
+                    .flatMap(entity -> reference(entity, "entity", entities.keySet()))
+                    .ifPresent(entity -> indexesByEntity
+                            .computeIfAbsent(entity, unused -> new ArrayList<>())
+                            .add(index));
+        });
+        return entities.entrySet().stream()
+                .flatMap(entry -> read(
+                        entry.getKey(),
+                        entry.getValue(),
+                        sources,
+                        indexesByEntity.getOrDefault(entry.getKey(), List.of()))
+                        .stream())
+                .toList();
+    }
+
+    private static Optional<DeclaredEntity> read(
+            String name, Value value, List<String> allSources, List<DeclaredIndex> indexes) {
+        int earlierProblems = value.problems().count();
+        Mapping keys = Mapping.withKeys(value, "table", "sources", "capture", "fetch");
+        // An empty 'table:' is refused, since it would quietly turn the entity into one of documents.
+        DeclaredTable table = Optional.ofNullable(keys.entries().get("table"))
+                .flatMap(DeclaredTable::read)
+                .orElse(null);
+        boolean mayMeanATable = value.problems().count() > earlierProblems;
+        DeclaredEntity entity = new DeclaredEntity(
+                name,
+                table,
+                readSources(keys, allSources),
+                Selection.read(keys.at("capture")),
+                keys.get("fetch").map(Selection::read),
+                indexes);
+        // With a misspelt 'table', the rules for documents would only add false problems.
+        return table == null && mayMeanATable ? Optional.empty() : Optional.of(entity);
+    }
+
+    private static List<String> readSources(Mapping entity, List<String> allSources) {
+        Optional<List<Value>> listed = entity.get("sources").map(Value::items);
+        if (listed.map(List::isEmpty).orElse(allSources.isEmpty())) {
+            entity.at("sources")
+                    .refuse(
+                            "%s has no source. Name at least one under 'sources'.",
+                            entity.owner().label());
+        }
+        return listed.map(items -> items.stream()
+                        .flatMap(item -> reference(item, "source", allSources).stream())
+                        .distinct()
+                        .toList())
+                .orElse(allSources);
+    }
+
+    private static Optional<String> reference(Value value, String kind, Collection<String> known) {
+        return value.text().filter(name -> {
+            if (!known.contains(name)) {
+                value.refuse("Unknown %s %s.%s", kind, Excerpts.quote(name), Names.suggestion(name, known));
+            }
+            return known.contains(name);
+        });
+    }
+
+    Optional<EntityDefinition> resolve(Tables tables, Problems problems) {
+        return table == null
+                ? Optional.of(resolveDocuments(problems))
+                : SharedTable.find(table, sources, tables, problems).map(found -> resolveTable(found, problems));
+    }
+
+    EntityDefinition resolveDocuments(Problems problems) {
+        refuseColumns(capture, "capture", problems);
+        fetch.ifPresent(selection -> refuseColumns(selection, "fetch", problems));
+        Field.Finder finder = field -> field.checkedPath(problems).map(path -> new Field(path, Optional.empty()));
+        return new EntityDefinition(name, null, sources, List.of(), resolveIndexes(finder, problems), List.of());
+    }
+
+    private void refuseColumns(Selection selection, String key, Problems problems) {
+        if (!selection.fields().isEmpty()) {
+            problems.add(
+                    selection.line(),
+                    "Entity '%s' has no table, and its documents are always whole. Remove '%s', or add 'table'.",
+                    name,
+                    key);
+        }
+    }
+
+    private EntityDefinition resolveTable(SharedTable found, Problems problems) {
+        List<IndexDefinition> resolved = resolveIndexes(found::field, problems);
+        Set<String> captured = new HashSet<>(found.columns(capture));
+        resolved.forEach(index -> captured.addAll(index.rootFields()));
+        indexes.stream()
+                .map(DeclaredIndex::include)
+                .filter(Selection::all)
+                .forEach(include -> captured.addAll(found.columns(include)));
+        List<String> columns = List.copyOf(captured);
+        return new EntityDefinition(
+                name,
+                found.name(),
+                sources,
+                columns,
+                resolved,
+                fetch.map(found::columns).orElse(columns));
+    }
+
+    private List<IndexDefinition> resolveIndexes(Field.Finder finder, Problems problems) {
+        return indexes.stream().map(index -> index.resolve(finder, problems)).toList();
+    }
+}
