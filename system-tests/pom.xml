@@ -9,10 +9,72 @@
   <artifactId>sidekey-system-tests</artifactId>
   <description>Tests that drive real processes.</description>
 
+  <properties>
+    <sidekey.test.kafka>embedded</sidekey.test.kafka>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.sidekey</groupId>
       <artifactId>sidekey-cli</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers-kafka</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <skipIfEmpty>true</skipIfEmpty>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <argLine>-Xmx1g -XX:+UseParallelGC -Dfile.encoding=UTF-8</argLine>
+          <environmentVariables>
+            <!-- Java 17 passes a child its arguments in the locale's encoding. -->
+            <LC_ALL>C.UTF-8</LC_ALL>
+          </environmentVariables>
+          <systemPropertyVariables>
+            <sidekey.test.launcher>${project.basedir}/../sidekey</sidekey.test.launcher>
+            <sidekey.test.kafka>${sidekey.test.kafka}</sidekey.test.kafka>
+          </systemPropertyVariables>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <!-- Takes Kafka from a container. Needs a Docker engine. -->
+    <profile>
+      <id>docker</id>
+      <properties>
+        <sidekey.test.kafka>container</sidekey.test.kafka>
+      </properties>
+    </profile>
+  </profiles>
 </project>
