@@ -1,0 +1,152 @@
+package io.sidekey.relay;
+
+import io.sidekey.sources.Fitness;
+import io.sidekey.sources.Outbox;
+import io.sidekey.sources.Outbox.Pending;
+import io.sidekey.sources.Snapshot;
+import io.sidekey.sources.Source;
+import io.sidekey.topics.Timer;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Names the outbox rows to publish next, never a source row's change before an earlier one that is still there.
+ *
+ * <p>It drains the table until it is nearly empty, and then follows the log, which costs the same however many dead
+ * rows the table holds. The log may name a row that was drained already. That is harmless, since a row is published
+ * only by pruning it.
+ */
+final class OutboxFeed implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(OutboxFeed.class);
+    private static final int BATCH_ROWS = 10_000;
+    private static final int BATCH_BYTES = 8 << 20;
+    private static final int PASS_ROWS = 500_000;
+    private static final int FAR_BEHIND_ROWS = 5 * BATCH_ROWS;
+    private static final Duration LOG_WAIT = Duration.ofMillis(5);
+    private static final Duration TABLE_WAIT = Duration.ofMillis(20);
+    private static final Duration LOG_RETRY = Duration.ofSeconds(10);
+
+    private final Source source;
+    private final Outbox outbox;
+    private final Supplier<LogReader> openLog;
+    private final Deque<Pending> ready = new ArrayDeque<>();
+    private final Deque<LogReader.Logged> logged = new ArrayDeque<>();
+    private final Timer logRetry = new Timer();
+    private @Nullable LogReader log;
+    private boolean following;
+    private String obstacle = "it is starting.";
+
+    OutboxFeed(Source source, Outbox outbox, Supplier<LogReader> openLog) {
+        this.source = source;
+        this.outbox = outbox;
+        this.openLog = openLog;
+    }
+
+    /** Possibly none. Each batch must be drained before the next is asked for. */
+    List<Pending> next(boolean mayWait) throws InterruptedException {
+        if (ready.isEmpty()) {
+            String failure = log == null ? null : log.failure();
+            if (failure != null) {
+                giveUpLog("reading the log failed: " + failure);
+            }
+            if (following && log != null) {
+                readLog(log, mayWait);
+            } else {
+                readTable(mayWait);
+            }
+        }
+        List<Pending> batch = new ArrayList<>();
+        for (long bytes = 0; !ready.isEmpty() && batch.size() < BATCH_ROWS && bytes < BATCH_BYTES; ) {
+            Pending row = ready.remove();
+            batch.add(row);
+            bytes += row.size();
+        }
+        return batch;
+    }
+
+    @Nullable
+    String whyNotFollowing() {
+        return following ? null : obstacle;
+    }
+
+    void leaveLog() {
+        if (following) {
+            closeLog("it is catching up.");
+        }
+    }
+
+    private void readLog(LogReader reader, boolean mayWait) throws InterruptedException {
+        if (logged.isEmpty()) {
+            reader.moveTo(logged, mayWait ? LOG_WAIT : Duration.ZERO);
+        }
+        if (logged.isEmpty()) {
+            return;
+        }
+        // The log can show a commit before the table does, as while it waits for a synchronous standby.
+        Snapshot visible = outbox.snapshot();
+        while (!logged.isEmpty() && visible.hasEnded(logged.element().transaction())) {
+            ready.add(logged.remove().row());
+        }
+        if (ready.isEmpty()) {
+            Thread.sleep(1);
+        }
+    }
+
+    private void readTable(boolean mayWait) throws InterruptedException {
+        // Whatever the log will not name was committed before its first row. So a pass that begins after that row has
+        // arrived, and reaches the table's end, leaves no gap.
+        boolean logIsLive = log != null && log.isLive();
+        ready.addAll(outbox.oldest(PASS_ROWS));
+        if (ready.size() >= FAR_BEHIND_ROWS) {
+            closeLog("it is catching up.");
+        } else if (logIsLive) {
+            following = true;
+            LOG.info("Following the log of source '{}'.", source.name());
+        } else if (log == null && logRetry.isDue()) {
+            startLog();
+        }
+        if (ready.isEmpty() && mayWait && !following) {
+            Thread.sleep(TABLE_WAIT.toMillis());
+        }
+    }
+
+    private void startLog() {
+        String known = Fitness.logObstacle(source);
+        if (known == null) {
+            log = openLog.get();
+            obstacle = "it waits for a replication slot, which comes once the transactions that are open now have ended.";
+        } else {
+            giveUpLog(known);
+        }
+    }
+
+    private void giveUpLog(String reason) {
+        if (!reason.equals(obstacle)) {
+            LOG.warn("Polling the outbox table of source '{}', because {}", source.name(), reason);
+        }
+        closeLog(reason);
+        logRetry.restart(LOG_RETRY);
+    }
+
+    private void closeLog(String reason) {
+        close();
+        log = null;
+        logged.clear();
+        following = false;
+        obstacle = reason;
+    }
+
+    @Override
+    public void close() {
+        if (log != null) {
+            log.close();
+        }
+    }
+}

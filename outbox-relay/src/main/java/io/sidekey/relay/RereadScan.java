@@ -1,0 +1,126 @@
+package io.sidekey.relay;
+
+import io.sidekey.sources.Capture;
+import io.sidekey.sources.RowReader;
+import io.sidekey.sources.RowReader.SourceRow;
+import io.sidekey.sources.Source;
+import io.sidekey.topics.ChangeRecords;
+import io.sidekey.topics.Kafka;
+import io.sidekey.topics.RelayProgress.Reread;
+import io.sidekey.topics.Timer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/** Finds what one re-read has to publish, a chunk at a time: first the table's rows, then the ids that it has lost. */
+final class RereadScan implements AutoCloseable {
+    private static final int MOST_ROWS = 2_000;
+    private static final Duration POLL = Duration.ofMillis(5);
+
+    /**
+     * Rows to publish, deletions among them.
+     *
+     * @param rest where the re-read goes on; null at its end
+     */
+    record Chunk(List<SourceRow> rows, int rowsRead, @Nullable Reread rest) {}
+
+    private final Kafka kafka;
+    private final Source source;
+    private final Capture capture;
+    private final List<TopicPartition> partitions;
+    private final Timer retry = new Timer();
+    private @Nullable RowReader reader;
+    private @Nullable Consumer<byte[], byte[]> changes;
+    private int limit = 100;
+
+    RereadScan(Kafka kafka, Source source, Capture capture, List<TopicPartition> partitions) {
+        this.kafka = kafka;
+        this.source = source;
+        this.capture = capture;
+        this.partitions = partitions;
+    }
+
+    /** When to go on after a failure. */
+    Timer retry() {
+        return retry;
+    }
+
+    Chunk next(Reread at) {
+        if (reader == null) {
+            reader = new RowReader(source, capture);
+        }
+        Map<Integer, Long> offsets = at.offsets();
+        return offsets == null ? rows(reader, at) : deletions(reader, at, offsets);
+    }
+
+    private Chunk rows(RowReader table, Reread at) {
+        // Whatever is published from here on is current, so only the records before it can name a lost row.
+        Map<Integer, Long> ends = at.ends().isEmpty() ? kafka.endOffsets(partitions) : at.ends();
+        List<SourceRow> rows = table.after(at.lastKey(), limit);
+        if (rows.isEmpty()) {
+            return new Chunk(rows, 0, new Reread(at.barrier(), at.rows(), List.of(), Map.of(), ends));
+        }
+        // The database spells out every row up to the limit, also those that are then too many bytes for the chunk.
+        limit = Math.min(MOST_ROWS, 2 * rows.size());
+        List<String> lastKey = rows.get(rows.size() - 1).key();
+        return new Chunk(rows, rows.size(), new Reread(at.barrier(), at.rows() + rows.size(), lastKey, null, ends));
+    }
+
+    private Chunk deletions(RowReader table, Reread at, Map<Integer, Long> from) {
+        List<TopicPartition> unfinished = partitions.stream()
+                .filter(partition -> offset(from, partition) < offset(at.ends(), partition))
+                .toList();
+        if (unfinished.isEmpty()) {
+            return new Chunk(List.of(), 0, null);
+        }
+        TopicPartition partition = unfinished.get(0);
+        Consumer<byte[], byte[]> consumer = consumerAt(partition, offset(from, partition));
+        Set<String> ids = new LinkedHashSet<>();
+        for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
+            ChangeRecords.Key key = ChangeRecords.Key.parse(record.key());
+            if (key != null
+                    && key.source().equals(source.name())
+                    && record.offset() < offset(at.ends(), partition)
+                    && !ChangeRecords.isDeletion(record.value())) {
+                ids.add(key.id());
+            }
+        }
+        Map<Integer, Long> reached = new HashMap<>(from);
+        reached.put(partition.partition(), consumer.position(partition));
+        List<SourceRow> lost = table.absent(List.copyOf(ids)).stream()
+                .map(id -> new SourceRow(id, ChangeRecords.deletion(), List.of()))
+                .toList();
+        return new Chunk(lost, ids.size(), new Reread(at.barrier(), at.rows(), List.of(), reached, at.ends()));
+    }
+
+    /** Seeks only if it must, as after a failed lookup, since a seek throws away what was fetched ahead. */
+    private Consumer<byte[], byte[]> consumerAt(TopicPartition partition, long offset) {
+        if (changes == null) {
+            changes = kafka.consumer();
+        }
+        if (!changes.assignment().contains(partition) || changes.position(partition) != offset) {
+            changes.assign(List.of(partition));
+            changes.seek(partition, offset);
+        }
+        return changes;
+    }
+
+    private static long offset(Map<Integer, Long> offsets, TopicPartition partition) {
+        return offsets.getOrDefault(partition.partition(), 0L);
+    }
+
+    @Override
+    public void close() {
+        if (changes != null) {
+            changes.close(CloseOptions.timeout(Duration.ZERO));
+        }
+    }
+}

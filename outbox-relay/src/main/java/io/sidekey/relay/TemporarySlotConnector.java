@@ -1,0 +1,51 @@
+package io.sidekey.relay;
+
+import io.debezium.connector.postgresql.PostgresConnector;
+import io.debezium.connector.postgresql.PostgresConnectorConfig;
+import io.debezium.connector.postgresql.PostgresConnectorTask;
+import io.debezium.connector.postgresql.PostgresSchema;
+import io.debezium.connector.postgresql.connection.PostgresConnection;
+import io.debezium.connector.postgresql.connection.ReplicationConnection;
+import io.debezium.jdbc.JdbcConnection;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.sql.SQLException;
+import java.util.Optional;
+import org.apache.kafka.connect.connector.Task;
+
+/**
+ * Debezium's PostgreSQL connector, on a slot that ends with its connection. Debezium itself makes only lasting slots,
+ * and one that a killed relay left behind would keep the database's log until the disk was full.
+ */
+public final class TemporarySlotConnector extends PostgresConnector {
+    @Override
+    public Class<? extends Task> taskClass() {
+        return TemporarySlotTask.class;
+    }
+
+    /** Debezium creates it by name. */
+    public static final class TemporarySlotTask extends PostgresConnectorTask {
+        @Override
+        protected ReplicationConnection buildReplicationConnection(
+                PostgresConnection jdbc, PostgresSchema schema, PostgresConnectorConfig config) throws SQLException {
+            ReplicationConnection connection = super.buildReplicationConnection(jdbc, schema, config);
+            String create = "CREATE_REPLICATION_SLOT \"%s\" TEMPORARY LOGICAL pgoutput NOEXPORT_SNAPSHOT"
+                    .formatted(config.getConfig().getString(PostgresConnectorConfig.SLOT_NAME));
+            // The connection's class has a private constructor, so its one method is replaced through a proxy.
+            return (ReplicationConnection) Proxy.newProxyInstance(
+                    ReplicationConnection.class.getClassLoader(),
+                    new Class<?>[] {ReplicationConnection.class},
+                    (proxy, method, arguments) -> {
+                        if (method.getName().equals("createReplicationSlot")) {
+                            ((JdbcConnection) connection).execute(create);
+                            return Optional.empty();
+                        }
+                        try {
+                            return method.invoke(connection, arguments);
+                        } catch (InvocationTargetException e) {
+                            throw e.getCause();
+                        }
+                    });
+        }
+    }
+}

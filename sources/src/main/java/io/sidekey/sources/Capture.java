@@ -1,0 +1,70 @@
+package io.sidekey.sources;
+
+import io.sidekey.model.definition.TableName;
+import java.util.List;
+import io.sidekey.model.Documents;
+import io.sidekey.model.SidekeyException;
+import java.util.ArrayList;
+import java.util.UUID;
+
+/**
+ * One entity's capture, as installed on a source.
+ *
+ * @param idSql with {@code payloadSql}, the trigger's own expressions over a row {@code t}, for readers to use
+ * @param revision changes each time the triggers are installed
+ */
+public record Capture(
+        String entity,
+        TableName table,
+        List<String> keyColumns,
+        List<String> columns,
+        String idSql,
+        String payloadSql,
+        String revision) {
+    public static List<Capture> all(Source source) {
+        return source.list(
+                "SELECT * FROM sidekey.captures ORDER BY entity",
+                row -> new Capture(
+                        row.getString("entity"),
+                        new TableName(row.getString("table_schema"), row.getString("table_name")),
+                        Source.strings(row.getArray("key_columns")),
+                        Source.strings(row.getArray("columns")),
+                        row.getString("id_sql"),
+                        row.getString("payload_sql"),
+                        row.getString("revision")));
+    }
+
+    boolean documents() {
+        return table.equals(RowExpressions.DOCUMENTS);
+    }
+
+    /**
+     * Changes whenever rows may have changed unseen by the triggers.
+     *
+     * @throws SidekeyException if the triggers no longer capture the table
+     */
+    public String fingerprint(Source source) {
+        Table now = Tables.get(source, table);
+        List<String> present = now.attributes(columns).stream().map(Table.Attribute::name).toList();
+        for (String column : columns) {
+            if (!present.contains(column)) {
+                throw source.misconfigured("table %s no longer has the column '%s'. Bring it back, or change the indexes and run 'sidekey apply'."
+                        .formatted(table, column));
+            }
+        }
+        if (!now.keyNames().equals(keyColumns)) {
+            throw source.misconfigured("the primary key of %s has changed. Run 'sidekey apply'.".formatted(table));
+        }
+        List<Triggers.OnTable> triggers = Triggers.on(source, now, documents() ? null : entity);
+        if (!triggers.stream().allMatch(Triggers.OnTable::rows)) {
+            throw source.misconfigured("Sidekey's trigger on %s is missing or disabled. Run 'sidekey apply'.".formatted(table));
+        }
+        List<String> facts = new ArrayList<>(List.of(revision));
+        for (Table.Attribute attribute : now.attributes(columns)) {
+            facts.add(attribute.column().sqlType());
+            facts.addAll(attribute.column().labels());
+        }
+        triggers.forEach(partition -> facts.add(partition.fingerprint()));
+        return UUID.nameUUIDFromBytes(Documents.write(facts)).toString();
+    }
+}

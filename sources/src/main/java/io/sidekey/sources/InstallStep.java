@@ -1,0 +1,56 @@
+package io.sidekey.sources;
+
+import io.sidekey.model.definition.TableName;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One change to a source, made in one transaction.
+ *
+ * @param table the table whose lock the step needs, if it needs one
+ * @param removes whether the step ends an entity's capture
+ */
+public record InstallStep(Source source, String description, @Nullable TableName table, String sql, boolean removes) {
+    private static final Duration RETRY_PAUSE = Duration.ofMillis(500);
+
+    /**
+     * Writers queue behind a statement that waits for a table's lock. So each try gives up at the connection's short
+     * lock timeout, and the pause between tries leaves the table to the application.
+     */
+    public void run(Duration timeout, Consumer<String> onWait) throws InterruptedException {
+        long deadline = System.nanoTime() + timeout.toNanos();
+        for (boolean first = true; ; first = false) {
+            try {
+                source.execute(sql);
+                return;
+            } catch (SourceException e) {
+                if (!e.isLockTimeout()) {
+                    throw e;
+                }
+            }
+            if (System.nanoTime() - deadline > 0) {
+                throw source.misconfigured("could not %s, because %s. End that transaction, or run 'sidekey apply' with a longer --timeout."
+                        .formatted(description, blockers()));
+            }
+            if (first) {
+                onWait.accept(blockers());
+            }
+            Thread.sleep(RETRY_PAUSE.toMillis());
+        }
+    }
+
+    private String blockers() {
+        List<String> pids = table == null
+                ? List.of()
+                : source.list(
+                        """
+                        SELECT DISTINCT pid FROM pg_locks
+                        WHERE relation = to_regclass(?) AND granted AND pid IS NOT NULL
+                          AND database = (SELECT oid FROM pg_database WHERE datname = current_database())""",
+                        row -> row.getString(1),
+                        Sql.table(table));
+        return "an open transaction holds the table" + (pids.isEmpty() ? "" : " (pid " + String.join(", ", pids) + ")");
+    }
+}

@@ -1,0 +1,131 @@
+package io.sidekey.sources;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import java.util.Locale;
+
+/** A source's outbox table, for the one relay that was elected to work it. */
+public final class Outbox {
+    public static final String TABLE = "sidekey.outbox";
+    public static final String PUBLICATION = "sidekey_outbox";
+
+    /** "sidekey" in ASCII. Advisory locks are per database, as outboxes are. */
+    static final long ELECTION_LOCK = 0x736964656b6579L;
+
+    /** A committed row that may still be in the table, and the bytes that it takes. */
+    public record Pending(long sequence, int size) {}
+
+    /** What an outbox row stands for. */
+    public sealed interface Item {
+        long sequence();
+    }
+
+    /** A row's new state or its deletion. */
+    @SuppressWarnings("ArrayRecordComponent") // Handed from the driver to Kafka, and never compared.
+    public record Change(long sequence, String entity, String id, byte[] payload) implements Item {}
+
+    /** The entity's rows have changed in a way that the triggers could not spell out. */
+    public record RereadRequest(long sequence, String entity) implements Item {}
+
+    /** Follows every row that was committed before it was written. */
+    public record Mark(long sequence) implements Item {}
+
+    private final Source source;
+
+    private Outbox(Source source) {
+        this.source = source;
+    }
+
+    /** Null if another relay holds the source. The election lasts as long as the connection. */
+    public static @Nullable Outbox elect(Source source) {
+        if (!source.one("SELECT pg_try_advisory_lock(?)", row -> row.getBoolean(1), ELECTION_LOCK)) {
+            return null;
+        }
+        // Statistics call the outbox empty however bloated it is, so only its index is ever a good plan.
+        // A prune that a crash undoes only makes its rows go out again, so it need not wait for the disk.
+        // The idle timeouts end the session of a relay that has stalled, which frees the lock.
+        source.execute(
+                """
+                SET enable_seqscan = off; SET enable_bitmapscan = off; SET enable_sort = off;
+                SET synchronous_commit = off; SET statement_timeout = 0;
+                SET idle_in_transaction_session_timeout = '60s'; SET idle_session_timeout = '60s'""");
+        return new Outbox(source);
+    }
+
+    /** Changes when the database is restored from a backup, promoted or replaced. */
+    public String lineage(Installation installation) {
+        return source.one(
+                """
+                SELECT concat_ws('/', ?, system_identifier, left(pg_walfile_name(pg_current_wal_lsn()), 8),
+                                 'sidekey.outbox'::regclass::oid)
+                FROM pg_control_system()""",
+                row -> row.getString(1),
+                installation.id());
+    }
+
+    /** Returns the mark's sequence number. */
+    public long writeMark(long ticket) {
+        // The log is read only once it is on disk, so this commit must not be left to the background writer.
+        return source.one(
+                """
+                WITH noted AS (UPDATE sidekey.source SET last_ticket = ?)
+                INSERT INTO sidekey.outbox (size) VALUES (0)
+                RETURNING sequence, set_config('synchronous_commit', 'local', true)""",
+                row -> row.getLong(1),
+                ticket);
+    }
+
+    /** The oldest rows as one snapshot sees them, in sequence order: for each source row, its commit order. */
+    public List<Pending> oldest(int limit) {
+        return source.inTransaction(() -> source.list(
+                "SELECT sequence, size FROM sidekey.outbox ORDER BY sequence LIMIT ?",
+                row -> new Pending(row.getLong(1), row.getInt(2)),
+                limit));
+    }
+
+    public Snapshot snapshot() {
+        return Snapshot.parse(source.one("SELECT pg_current_snapshot()::text", row -> row.getString(1)));
+    }
+
+    /**
+     * Hands those of the rows that are still in the table to {@code publish}, in sequence order, and prunes them if it
+     * returns. So a row leaves only once Kafka has it, and a row that has left is never sent again.
+     */
+    public void drain(List<Pending> rows, Consumer<List<Item>> publish) {
+        long[] sequences = rows.stream().mapToLong(Pending::sequence).toArray();
+        source.inTransaction(() -> {
+            List<Item> items = new ArrayList<>(sequences.length);
+            source.forEach(
+                    "DELETE FROM sidekey.outbox WHERE sequence = ANY (?) RETURNING sequence, entity, id, payload",
+                    row -> items.add(item(row.getLong(1), row.getString(2), row.getString(3), row.getBytes(4))),
+                    sequences);
+            if (!items.isEmpty()) {
+                items.sort(Comparator.comparingLong(Item::sequence));
+                publish.accept(items);
+            }
+            return items;
+        });
+    }
+
+    private static Item item(long sequence, @Nullable String entity, @Nullable String id, byte[] payload) {
+        if (entity == null) {
+            return new Mark(sequence);
+        }
+        return id == null ? new RereadRequest(sequence, entity) : new Change(sequence, entity, id, payload);
+    }
+
+    /** How the names of a namespace's slots start. A slot's name allows only 63 lower-case letters, digits and _. */
+    public static String slotPrefix(String namespace) {
+        String allowed = namespace.toLowerCase(Locale.ROOT).replace('-', '_');
+        return allowed.substring(0, Math.min(allowed.length(), 40)) + "_relay_";
+    }
+
+    /** Ends the session that holds a temporary slot, or that still waits to create it. */
+    public static void releaseSlot(Source source, String slot) {
+        source.forEach(
+                "SELECT pg_terminate_backend(active_pid) FROM pg_replication_slots WHERE slot_name = ?", row -> {}, slot);
+    }
+}

@@ -1,0 +1,94 @@
+package io.sidekey.sources;
+
+import io.sidekey.model.definition.KeyType;
+import io.sidekey.model.definition.TableName;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import io.sidekey.model.Documents;
+import java.nio.charset.StandardCharsets;
+import java.util.stream.Stream;
+
+/**
+ * The one place where a row becomes an id and JSON. Each method writes SQL over the row that it is given, such as
+ * {@code NEW} or {@code t}. The JSON is text, never {@code jsonb}, which refuses some values that {@code json} holds.
+ *
+ * @param captured for documents, the one column that holds the document
+ */
+record RowExpressions(Table table, List<Table.Attribute> captured) {
+    static final TableName DOCUMENTS = new TableName("sidekey", "documents");
+
+    boolean documents() {
+        return table.name().equals(DOCUMENTS);
+    }
+
+    /** The key columns that make up the id. A document's entity is in its table's key, but not in its id. */
+    List<Table.Attribute> idColumns() {
+        return documents() ? table.attributes(List.of("id")) : table.key();
+    }
+
+    String id(String row) {
+        List<Table.Attribute> key = idColumns();
+        if (key.size() == 1) {
+            return idText(row, key.get(0));
+        }
+        return "('[' || " + join(key, " || ',' || ", part -> idJson(row, part)) + " || ']')";
+    }
+
+    String payload(String row) {
+        if (documents()) {
+            return column(row, captured.get(0));
+        }
+        StringBuilder pieces = new StringBuilder("'{'");
+        String comma = "";
+        for (Table.Attribute attribute : captured) {
+            String name = new String(Documents.write(attribute.name()), StandardCharsets.UTF_8);
+            pieces.append(", %s, to_json(%s)::text".formatted(Sql.literal(comma + name + ":"), unpadded(row, attribute)));
+            comma = ",";
+        }
+        return "array_to_string(ARRAY[%s, '}'], '', 'null')".formatted(pieces);
+    }
+
+    /** All that an index can see of the row, for telling whether an update changed any of it. */
+    String image(String row) {
+        List<Table.Attribute> seen = Stream.concat(table.key().stream(), captured.stream()).distinct().toList();
+        return "ROW(" + join(seen, ", ", attribute -> column(row, attribute)) + ")";
+    }
+
+    /** Compares with the operators of the key's own index, which for an extension's type are not on the path. */
+    static String equal(String row, Table.Attribute keyColumn, String value) {
+        return "%s OPERATOR(%s.=) %s".formatted(column(row, keyColumn), Sql.identifier(keyColumn.operatorSchema()), value);
+    }
+
+    static String column(String row, Table.Attribute attribute) {
+        return row + "." + Sql.identifier(attribute.name());
+    }
+
+    static String join(List<Table.Attribute> attributes, String separator, Function<Table.Attribute, String> sql) {
+        return attributes.stream().map(sql).collect(Collectors.joining(separator));
+    }
+
+    /** Text that casts back to the key, and is the same for 1.0 and 1.00. */
+    private static String idText(String row, Table.Attribute part) {
+        if (!part.column().array() && part.column().keyType() == KeyType.TIMESTAMP) {
+            return "(to_json(%s) #>> '{}')".formatted(column(row, part));
+        }
+        return idValue(row, part) + "::text";
+    }
+
+    private static String idJson(String row, Table.Attribute part) {
+        KeyType type = part.column().keyType();
+        boolean bare = !part.column().array() && (type == KeyType.NUMBER || type == KeyType.BOOLEAN);
+        return "to_json(%s)::text".formatted(bare ? idValue(row, part) : idText(row, part));
+    }
+
+    private static String idValue(String row, Table.Attribute part) {
+        boolean scaled = !part.column().array() && part.baseType().equals("numeric");
+        return scaled ? "trim_scale(" + column(row, part) + ")" : column(row, part);
+    }
+
+    private static String unpadded(String row, Table.Attribute attribute) {
+        String cast = attribute.column().array() ? "::text[]" : "::text";
+        return column(row, attribute) + (attribute.baseType().equals("bpchar") ? cast : "");
+    }
+}

@@ -1,0 +1,44 @@
+package io.sidekey.sources;
+
+import io.sidekey.model.definition.TableName;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Puts names and text into SQL so that they stay names and text. */
+final class Sql {
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{(\\w+)}}");
+
+    private Sql() {}
+
+    static String identifier(String name) {
+        return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    static String table(TableName table) {
+        return identifier(table.schema()) + "." + identifier(table.name());
+    }
+
+    /** The escape form reads the same whatever a session's {@code standard_conforming_strings}. */
+    static String literal(String text) {
+        String quoted = "'" + text.replace("'", "''") + "'";
+        return text.contains("\\") ? "E" + quoted.replace("\\", "\\\\") : quoted;
+    }
+
+    /** Fills a resource's placeholders in one pass, so that a value is never taken for a placeholder. */
+    static String template(String resource, Map<String, String> values) {
+        try (InputStream in = Objects.requireNonNull(Sql.class.getResourceAsStream(resource), resource)) {
+            return PLACEHOLDER
+                    .matcher(new String(in.readAllBytes(), StandardCharsets.UTF_8))
+                    .replaceAll(match ->
+                            Matcher.quoteReplacement(Objects.requireNonNull(values.get(match.group(1)), match.group())));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+package io.sidekey.sources;
+
+import io.sidekey.model.definition.Column;
+import io.sidekey.model.definition.KeyType;
+import io.sidekey.model.definition.TableName;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the shape of a source's tables from its catalog. */
+public final class Tables {
+    private static final String COLUMNS = Sql.template("columns.sql", Map.of());
+
+    private Tables() {}
+
+    public static List<TableName> names(Source source) {
+        return source.list(
+                """
+                SELECT n.nspname, c.relname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+                WHERE c.relkind IN ('r', 'p') AND n.nspname !~ '^(pg_.*|information_schema|sidekey)$'""",
+                row -> new TableName(row.getString(1), row.getString(2)));
+    }
+
+    /** Null if there is no such table. */
+    public static @Nullable List<Column> columns(Source source, TableName name) {
+        Table table = find(source, name);
+        return table == null ? null : table.attributes().stream().map(Table.Attribute::column).toList();
+    }
+
+    static Table get(Source source, TableName name) {
+        Table table = find(source, name);
+        if (table == null) {
+            throw source.misconfigured("there is no table %s. Name the entity's table in the configuration, and run 'sidekey apply'."
+                    .formatted(name));
+        }
+        return table;
+    }
+
+    private static @Nullable Table find(Source source, TableName name) {
+        List<Long> oids = source.list(
+                """
+                SELECT c.oid FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+                WHERE n.nspname = ? AND c.relname = ?""",
+                row -> row.getLong(1),
+                name.schema(),
+                name.name());
+        if (oids.isEmpty()) {
+            return null;
+        }
+        List<Table.Attribute> attributes = new ArrayList<>();
+        Map<Integer, Table.Attribute> key = new TreeMap<>();
+        source.forEach(
+                COLUMNS,
+                row -> {
+                    Table.Attribute attribute = attribute(row);
+                    attributes.add(attribute);
+                    if (row.getInt("key_position") > 0) {
+                        key.put(row.getInt("key_position"), attribute);
+                    }
+                },
+                oids.get(0));
+        return new Table(name, oids.get(0), attributes, List.copyOf(key.values()));
+    }
+
+    private static Table.Attribute attribute(ResultSet row) throws SQLException {
+        String baseType = row.getString("base_type");
+        Column column = new Column(
+                row.getString("name"),
+                row.getString("sql_type"),
+                row.getBoolean("structured") ? null : keyType(baseType),
+                row.getBoolean("is_array"),
+                baseType.equals("citext") || baseType.equals("uuid"),
+                Source.strings(row.getArray("labels")));
+        return new Table.Attribute(
+                column, row.getString("cast_type"), baseType, row.getBoolean("virtual"), row.getString("operator_schema"));
+    }
+
+    static KeyType keyType(String baseType) {
+        return switch (baseType) {
+            case "int2", "int4", "int8", "float4", "float8", "numeric", "oid" -> KeyType.NUMBER;
+            case "bool" -> KeyType.BOOLEAN;
+            case "date", "timestamp", "timestamptz" -> KeyType.TIMESTAMP;
+            default -> KeyType.TEXT;
+        };
+    }
+}

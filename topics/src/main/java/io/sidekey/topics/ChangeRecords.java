@@ -1,0 +1,75 @@
+package io.sidekey.topics;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.sidekey.model.Documents;
+import java.util.Arrays;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
+import org.jspecify.annotations.Nullable;
+
+/** The records of a changes topic. A row's key is {@code <source>/<id>}; a key that starts with a slash is a mark's. */
+public final class ChangeRecords {
+    public static final String EPOCH = "sidekey.epoch";
+    public static final String SEQUENCE = "sidekey.sequence";
+
+    private static final byte[] DELETION = "null".getBytes(US_ASCII);
+
+    private ChangeRecords() {}
+
+    /** The key of a row's changes. A source's name has no slash, but an id may. */
+    public record Key(String source, String id) {
+        public static @Nullable Key parse(byte @Nullable [] key) {
+            String text = key == null ? "" : new String(key, UTF_8);
+            int slash = text.indexOf('/');
+            return slash < 1 ? null : new Key(text.substring(0, slash), text.substring(slash + 1));
+        }
+
+        public byte[] toBytes() {
+            return (source + "/" + id).getBytes(UTF_8);
+        }
+    }
+
+    public static ProducerRecord<byte[], byte[]> change(String topic, Key key, Version version, byte[] payload) {
+        ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(topic, key.toBytes(), payload);
+        record.headers()
+                .add(EPOCH, Long.toString(version.epoch()).getBytes(US_ASCII))
+                .add(SEQUENCE, Long.toString(version.sequence()).getBytes(US_ASCII));
+        return record;
+    }
+
+    /** A deletion is not a null record, since compaction would drop its version along with it. */
+    public static byte[] deletion() {
+        return DELETION.clone();
+    }
+
+    public static boolean isDeletion(byte @Nullable [] payload) {
+        return Arrays.equals(payload, DELETION);
+    }
+
+    /** Null if the sequence is absent, or if either header is not a decimal number. */
+    public static @Nullable Version version(Headers headers) {
+        Header epochHeader = headers.lastHeader(EPOCH);
+        long epoch = epochHeader == null ? 0 : number(epochHeader);
+        long sequence = number(headers.lastHeader(SEQUENCE));
+        return epoch < 0 || sequence < 0 ? null : new Version(epoch, sequence);
+    }
+
+    private static long number(@Nullable Header header) {
+        try {
+            return header == null || header.value() == null ? -1 : Long.parseLong(new String(header.value(), US_ASCII));
+        } catch (NumberFormatException e) {
+            return -1;
+        }
+    }
+
+    public static ProducerRecord<byte[], byte[]> mark(String topic, int partition, Mark mark) {
+        return new ProducerRecord<>(topic, partition, ("/mark/" + mark.source()).getBytes(UTF_8), Documents.write(mark));
+    }
+
+    public static boolean isMark(byte @Nullable [] key) {
+        return key != null && key.length > 0 && key[0] == '/';
+    }
+}
