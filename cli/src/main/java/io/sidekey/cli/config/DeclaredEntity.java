@@ -27,7 +27,8 @@ record DeclaredEntity(
                 Mapping.ofNames(file.at("entities"), "entity").entries();
         Map<String, List<DeclaredIndex>> indexesByEntity = new HashMap<>();
         Mapping.ofNames(file.at("indexes"), "index").entries().forEach((name, value) -> {
-            Mapping keys = Mapping.withKeys(value, "entity", "partition_key", "sort_key", "include", "where", "spread");
+            Mapping keys = Mapping.withKeys(
+                    value, "entity", "partition_key", "sort_key", "include", "where", "spread", "store");
             DeclaredIndex index = DeclaredIndex.read(name, keys);
             keys.require("entity")
                     .flatMap(entity -> reference(entity, "entity", entities.keySet()))

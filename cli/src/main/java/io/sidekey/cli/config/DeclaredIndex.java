@@ -37,6 +37,9 @@ record DeclaredIndex(
                     .ifPresent(spread -> spread.refuse(
                             "An index with no partition key already lies in all partitions. Remove 'spread'."));
         }
+        index.get("store")
+                .ifPresent(store -> store.parse(
+                        text -> Optional.of(text).filter("embedded"::equalsIgnoreCase), "embedded, the only store"));
         Value include = index.at("include");
         return new DeclaredIndex(
                 name,

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.snakeyaml.engine.v2.common.ScalarStyle;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
@@ -25,12 +26,25 @@ import org.snakeyaml.engine.v2.nodes.Tag;
 record Value(Node node, String path, int line, Variables variables, Problems problems) {
     static final Node NULL = new ScalarNode(Tag.NULL, "", ScalarStyle.PLAIN);
 
+    private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
+
+    /** A bare {@code !word} or {@code &word} is no null: it is likely a password that lacks its quotes. */
     static boolean isNull(Node node) {
         return node instanceof ScalarNode scalar
-                && (Tag.NULL.equals(scalar.getTag())
-                        || (scalar.isPlain()
-                                && scalar.getValue().isEmpty()
-                                && scalar.getTag().getValue().startsWith(Tag.PREFIX)));
+                && scalar.isPlain()
+                && NULLS.contains(scalar.getValue())
+                && !hasOwnTag(scalar)
+                && !isBareAnchor(scalar);
+    }
+
+    private static boolean hasOwnTag(ScalarNode scalar) {
+        return !scalar.getTag().getValue().startsWith(Tag.PREFIX) && !Tag.ENV_TAG.equals(scalar.getTag());
+    }
+
+    private static boolean isBareAnchor(ScalarNode scalar) {
+        return scalar.isPlain()
+                && scalar.getValue().isEmpty()
+                && scalar.getAnchor().isPresent();
     }
 
     boolean isNull() {
@@ -87,7 +101,9 @@ record Value(Node node, String path, int line, Variables variables, Problems pro
     Optional<String> text() {
         if (!(node instanceof ScalarNode scalar)) {
             refuse("%s must be a single value, not a %s.", label(), isList() ? "list" : "mapping");
-        } else if (!scalar.getTag().getValue().startsWith(Tag.PREFIX) && !Tag.ENV_TAG.equals(scalar.getTag())) {
+        } else if (isBareAnchor(scalar)) {
+            refuse("%s starts with &, which YAML reads as an anchor. Put it in single quotes.", label());
+        } else if (hasOwnTag(scalar)) {
             refuse("%s starts with !, which YAML reads as a tag. Put it in single quotes.", label());
         } else if (isNull()) {
             refuse("%s has no value.", label());
