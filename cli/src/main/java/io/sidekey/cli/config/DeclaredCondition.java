@@ -1,6 +1,7 @@
 package io.sidekey.cli.config;
 
 import io.sidekey.model.SidekeyException;
+import io.sidekey.model.condition.ValueMatcher;
 import io.sidekey.model.definition.Condition;
 import io.sidekey.model.definition.ConditionParser;
 import io.sidekey.model.definition.FieldPath;
@@ -36,7 +37,10 @@ record DeclaredCondition(DeclaredField field, Object form) {
 
     List<Condition> resolve(FieldPath path, @Nullable FieldType type, Problems problems) {
         try {
-            return ConditionParser.parse(path, form, type);
+            List<Condition> conditions = ConditionParser.parse(path, form, type);
+            // Making a matcher checks the values against the type.
+            conditions.forEach(ValueMatcher::new);
+            return conditions;
         } catch (SidekeyException e) {
             problems.add(field.line(), "%s", e.getMessage());
             return List.of();

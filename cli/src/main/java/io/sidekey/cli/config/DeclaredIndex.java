@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 
 /** An index as typed, before any table is known. */
 record DeclaredIndex(
-        String name, List<DeclaredKeyPart> keyParts, Selection include, List<DeclaredCondition> where, Spread spread) {
+        String name, List<DeclaredKeyPart> keyParts, Selection include, List<DeclaredCondition> where, DeclaredSpread spread) {
     static DeclaredIndex read(String name, Mapping index) {
         Value partitionKey = index.at("partition_key");
         Value sortKey = index.at("sort_key");
@@ -49,7 +49,7 @@ record DeclaredIndex(
                 Mapping.of(index.at("where")).entries().entrySet().stream()
                         .flatMap(entry -> DeclaredCondition.read(entry.getKey(), entry.getValue()).stream())
                         .toList(),
-                index.get("spread").map(DeclaredIndex::readSpread).orElse(Spread.NONE));
+                DeclaredSpread.read(index.at("spread")));
     }
 
     private static Stream<DeclaredKeyPart> readKey(Value key, boolean isSortKey) {
@@ -59,23 +59,6 @@ record DeclaredIndex(
             return Stream.empty();
         }
         return parts.stream().flatMap(part -> DeclaredKeyPart.read(part, isSortKey).stream());
-    }
-
-    private static Spread readSpread(Value value) {
-        if (!value.isMapping()) {
-            return new Spread(partitions(value).orElse(1), Map.of());
-        }
-        Mapping spread = Mapping.withKeys(value, "default", "keys");
-        Map<String, Integer> keys = new HashMap<>();
-        Mapping.of(spread.at("keys"))
-                .entries()
-                .forEach((key, count) -> partitions(count).ifPresent(found -> keys.put(key, found)));
-        return new Spread(
-                spread.get("default").flatMap(DeclaredIndex::partitions).orElse(1), keys);
-    }
-
-    private static Optional<Integer> partitions(Value value) {
-        return value.integer(1, Deployment.MOST_PARTITIONS);
     }
 
     /** Leaves out whatever has a problem. */
@@ -100,8 +83,13 @@ record DeclaredIndex(
                 }
             });
         }
-        return new IndexDefinition(
-                name, partitionKey, sortKey, resolveInclude(finder), resolveWhere(finder, keyTypes, problems), spread);
+        IndexDefinition index = new IndexDefinition(
+                name, partitionKey, sortKey, resolveInclude(finder), resolveWhere(finder, keyTypes, problems), spread.spread());
+        // Against a key that has lost a part, the spread keys would be refused wrongly.
+        if (!partitionKey.isEmpty() && index.keyParts().size() == keyParts.size()) {
+            spread.checkKeys(index, problems);
+        }
+        return index;
     }
 
     private Include resolveInclude(Field.Finder finder) {

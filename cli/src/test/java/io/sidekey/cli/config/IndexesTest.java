@@ -194,6 +194,17 @@ class IndexesTest {
                         "f:7: 'cast' is in an array, so 'each' cannot be false. Remove 'each'.");
     }
 
+    @Test
+    void refusesValuesThatDoNotSuitTheirField() {
+        assertThat(problems(() -> movie("""
+                partition_key: year,
+                where: {grade: medium,
+                  year: {prefix: 19}},
+                spread: {keys: {1994: 2,
+                  soon: 2}}""")))
+                .containsExactly("TODO");
+    }
+
     private EntityDefinition movie(String keys) {
         return parse(HEAD + "i: {entity: movie, " + keys + "}}}")
                 .resolve(tables)
