@@ -8,7 +8,6 @@ import io.sidekey.model.definition.FieldType;
 import io.sidekey.model.definition.Include;
 import io.sidekey.model.definition.IndexDefinition;
 import io.sidekey.model.definition.KeyPart;
-import io.sidekey.model.definition.Spread;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -20,7 +19,11 @@ import java.util.stream.Stream;
 
 /** An index as typed, before any table is known. */
 record DeclaredIndex(
-        String name, List<DeclaredKeyPart> keyParts, Selection include, List<DeclaredCondition> where, DeclaredSpread spread) {
+        String name,
+        List<DeclaredKeyPart> keyParts,
+        Selection include,
+        List<DeclaredCondition> where,
+        DeclaredSpread spread) {
     static DeclaredIndex read(String name, Mapping index) {
         Value partitionKey = index.at("partition_key");
         Value sortKey = index.at("sort_key");
@@ -84,7 +87,12 @@ record DeclaredIndex(
             });
         }
         IndexDefinition index = new IndexDefinition(
-                name, partitionKey, sortKey, resolveInclude(finder), resolveWhere(finder, keyTypes, problems), spread.spread());
+                name,
+                partitionKey,
+                sortKey,
+                resolveInclude(finder),
+                resolveWhere(finder, keyTypes, problems),
+                spread.spread());
         // Against a key that has lost a part, the spread keys would be refused wrongly.
         if (!partitionKey.isEmpty() && index.keyParts().size() == keyParts.size()) {
             spread.checkKeys(index, problems);

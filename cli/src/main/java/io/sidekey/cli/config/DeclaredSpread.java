@@ -22,7 +22,8 @@ record DeclaredSpread(Spread spread, Map<String, Integer> linesByKey) {
             partitions(width).ifPresent(found -> widths.put(key, found));
             lines.put(key, width.line());
         });
-        int byDefault = spread.get("default").flatMap(DeclaredSpread::partitions).orElse(1);
+        int byDefault =
+                spread.get("default").flatMap(DeclaredSpread::partitions).orElse(1);
         return new DeclaredSpread(new Spread(byDefault, widths), lines);
     }
 
@@ -37,7 +38,12 @@ record DeclaredSpread(Spread spread, Map<String, Integer> linesByKey) {
             try {
                 new Placement(
                         new IndexDefinition(
-                                index.name(), index.partitionKey(), index.sortKey(), index.include(), index.where(), alone),
+                                index.name(),
+                                index.partitionKey(),
+                                index.sortKey(),
+                                index.include(),
+                                index.where(),
+                                alone),
                         1);
             } catch (SidekeyException e) {
                 problems.add(line, "%s", e.getMessage());

@@ -24,7 +24,7 @@ import org.postgresql.PGProperty;
 final class SourceUrl {
     private static final Pattern URL = Pattern.compile(
             "(?<jdbc>jdbc:)?postgres(?:ql)?://"
-                    + "(?:(?<user>[^:/?]*+)(?::(?<password>[^/]*))?@)?"
+                    + "(?:(?<user>[^:/?]*)(?::(?<password>[^/]*))?@)?"
                     + "(?<hosts>[^/?@]*+)(?:/(?<database>[^/?@]*+))?(?:\\?(?<parameters>.*+))?",
             Pattern.CASE_INSENSITIVE);
     private static final Pattern HOST = Pattern.compile("(\\[[\\p{XDigit}:.]+]|[\\w.-]*)(?::(\\d{1,5}))?");

@@ -61,7 +61,9 @@ record Value(Node node, String path, int line, Variables variables, Problems pro
 
     /** Whether this is the given word in any letter case, and not a list that holds it. */
     boolean isWord(String word) {
-        return node instanceof ScalarNode && !isNull() && text().filter(word::equalsIgnoreCase).isPresent();
+        return node instanceof ScalarNode
+                && !isNull()
+                && text().filter(word::equalsIgnoreCase).isPresent();
     }
 
     /** How messages name this value. */

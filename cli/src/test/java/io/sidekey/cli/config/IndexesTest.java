@@ -202,7 +202,10 @@ class IndexesTest {
                   year: {prefix: 19}},
                 spread: {keys: {1994: 2,
                   soon: 2}}""")))
-                .containsExactly("TODO");
+                .containsExactly(
+                        "f:3: The value 'medium' in the condition on 'grade' is not a label of its enum (after adding a label, run 'sidekey apply').",
+                        "f:4: 'prefix' works on text alone, which 'year' is not. Use 'gte' and 'lt' for a range.",
+                        "f:6: The spread key 'soon' of index 'i' has a value that is not a number. Correct or remove it.");
     }
 
     private EntityDefinition movie(String keys) {
