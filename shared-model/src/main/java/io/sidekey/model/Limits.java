@@ -12,6 +12,14 @@ public final class Limits {
     public static final int REQUEST_BYTES = 1 << 20;
     public static final int PAGE_ENTRIES = 10_000;
     public static final int IN_VALUES = 1_000;
+    public static final int QUERY_CONDITIONS = 100;
+    public static final int TIMEOUT_MS = 600_000;
+
+    /** A page ends early once its entries have so many bytes. */
+    public static final int PAGE_BYTES = 16 << 20;
+
+    /** A page ends early once its filters have rejected so many entries. */
+    public static final int SKIPPED_ENTRIES = 100_000;
 
     private Limits() {}
 }

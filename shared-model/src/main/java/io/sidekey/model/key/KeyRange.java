@@ -64,7 +64,12 @@ public final class KeyRange {
         return Arrays.compareUnsigned(bound, to) < 0 ? between(from, bound) : this;
     }
 
-    KeyRange intersect(KeyRange other) {
+    /** From its start to the end of a later range. */
+    public KeyRange through(KeyRange last) {
+        return between(from, last.to);
+    }
+
+    public KeyRange intersect(KeyRange other) {
         return other.oneValue
                 ? other.notBelow(from).below(to)
                 : notBelow(other.from).below(other.to);
