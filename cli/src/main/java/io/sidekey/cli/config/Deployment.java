@@ -24,7 +24,10 @@ record Deployment(
 
     static Deployment read(Mapping file) {
         return new Deployment(
-                file.get("namespace").flatMap(Deployment::namespace).orElse(DEFAULT_NAMESPACE),
+                // An empty namespace is refused: the default could be that of another installation.
+                Optional.ofNullable(file.entries().get("namespace"))
+                        .flatMap(Deployment::namespace)
+                        .orElse(DEFAULT_NAMESPACE),
                 topics(Mapping.withKeys(file.at("topics"), "partitions", "replicas", "erase_within")),
                 http(Mapping.withKeys(file.at("http"), "bind", "port", "admin_tokens")),
                 projector(Mapping.withKeys(file.at("projector"), "threads", "memory")),

@@ -17,6 +17,7 @@ import org.snakeyaml.engine.v2.schema.CoreSchema;
 /** Turns text into YAML nodes. The parser's own messages quote the text, secrets included, so none is passed on. */
 final class YamlDocument {
     private static final int MAX_CHARS = 1 << 20;
+    private static final char NO_BREAK_SPACE = '\u00a0';
     private static final Pattern BARE_VARIABLE_IN_BRACES = Pattern.compile("[\\[{][^\"']*\\$\\{");
 
     private YamlDocument() {}
@@ -74,14 +75,28 @@ final class YamlDocument {
         // The parser notices an open quote or a missing colon only further down.
         boolean noticedLate = context.contains("a quoted scalar") || context.contains("simple key");
         int line = line(noticedLate ? error.getContextMark() : error.getProblemMark());
-        String lineText = text.lines().skip(Math.max(0, line - 1)).findFirst().orElse("");
-        problems.add(line, "Not valid YAML. %s", advice(error, context, lineText));
+        problems.add(line, "Not valid YAML. %s", advice(error, line, text));
     }
 
-    private static String advice(MarkedYamlEngineException error, String context, String lineText) {
+    private static String textOf(int line, String text) {
+        return text.lines().skip(Math.max(0, line - 1)).findFirst().orElse("");
+    }
+
+    private static String advice(MarkedYamlEngineException error, int line, String text) {
+        String lineText = textOf(line, text);
+        String context = String.valueOf(error.getContext());
         String problem = String.valueOf(error.getProblem());
         if (problem.contains("(TAB)") || lineText.startsWith("\t")) {
             return "This line has a tab. Indent with spaces.";
+        }
+        // After a colon it joins key and value into text, which fails only on the next line.
+        for (int near = Math.max(1, line - 1); near <= line; near++) {
+            if (textOf(near, text).indexOf(NO_BREAK_SPACE) >= 0) {
+                return "Line %d has a no-break space, as copied text often does. Type a plain space.".formatted(near);
+            }
+        }
+        if (lineText.startsWith("```")) {
+            return "This line is a Markdown fence. Remove it.";
         }
         if (problem.contains("undefined alias")) {
             return "A value that starts with * must name an anchor above it. If it is text, put it in single quotes.";

@@ -27,6 +27,11 @@ class SyntaxTest {
         return Stream.of(
                 arguments("", "f:1: The file is empty. Add 'sources', 'entities' and 'indexes'."),
                 arguments("---\n# nothing\n", "f:1: The file is empty. Add 'sources', 'entities' and 'indexes'."),
+                arguments("namespace:", "f:1: 'namespace' has no value."),
+                arguments(
+                        "a:\u00a0b\nc: d",
+                        "f:2: Not valid YAML. Line 1 has a no-break space, as copied text often does. Type a plain space."),
+                arguments("```yaml\na: b", "f:1: Not valid YAML. This line is a Markdown fence. Remove it."),
                 arguments("hunter2", "f:1: Expected keys with values in the file, as in 'key: value'."),
                 arguments("http:\n\tport: 1\n", "f:2: Not valid YAML. This line has a tab. Indent with spaces."),
                 arguments(
