@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -50,8 +49,9 @@ record PostgresCluster(Path folder) {
         Path partial = folder.resolve("data-partial");
         PostgresPrograms.deleteIfExists(partial);
         String password = UUID.randomUUID().toString();
-        writePrivately(passwordFile(), "%s:*:*:%s:%s\n".formatted(Ports.LOOPBACK, USER, password));
-        Path barePassword = writePrivately(folder.resolve("password"), password);
+        PrivateFiles.writeText(passwordFile(), "%s:*:*:%s:%s\n".formatted(Ports.LOOPBACK, USER, password));
+        Path barePassword = folder.resolve("password");
+        PrivateFiles.writeText(barePassword, password);
         List<String> initdb = List.of(
                 programs.initdb().toString(),
                 "--pgdata=" + partial,
@@ -66,12 +66,6 @@ record PostgresCluster(Path folder) {
             Files.delete(barePassword);
         }
         Files.move(partial, data());
-    }
-
-    private static Path writePrivately(Path file, String text) throws IOException {
-        Files.deleteIfExists(file);
-        Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-        return Files.writeString(file, text);
     }
 
     /** A server is left over when its tether was killed too, or when it is still shutting down. */
