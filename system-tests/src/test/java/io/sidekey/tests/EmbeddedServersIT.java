@@ -102,7 +102,7 @@ class EmbeddedServersIT {
 
     @Test
     void aTakenPortIsRefused() throws Exception {
-        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getByName(Ports.LOOPBACK))) {
+        try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             assertThatThrownBy(() -> EmbeddedKafka.start(folder, taken.getLocalPort(), Map.of()))
                     .hasMessageContaining("Port %d is in use", taken.getLocalPort());
         }

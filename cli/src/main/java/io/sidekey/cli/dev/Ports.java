@@ -2,6 +2,7 @@ package io.sidekey.cli.dev;
 
 import static io.sidekey.model.ErrorCode.SERVER_UNAVAILABLE;
 
+import com.google.common.net.InetAddresses;
 import io.sidekey.model.SidekeyException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -38,7 +39,7 @@ public final class Ports {
 
     static boolean isFree(int port) {
         try (ServerSocket socket = new ServerSocket()) {
-            socket.bind(new InetSocketAddress(LOOPBACK, port));
+            socket.bind(new InetSocketAddress(InetAddresses.forString(LOOPBACK), port));
             return true;
         } catch (IOException taken) {
             return false;

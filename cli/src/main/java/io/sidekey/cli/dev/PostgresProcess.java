@@ -1,8 +1,8 @@
 package io.sidekey.cli.dev;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import com.sun.security.auth.module.UnixSystem;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
 
 /** A PostgreSQL program that does not outlive this JVM, even one that is killed. */
 final class PostgresProcess implements AutoCloseable {
@@ -95,12 +94,13 @@ final class PostgresProcess implements AutoCloseable {
     @Override
     public void close() throws IOException {
         process.getOutputStream().close();
-        CountDownLatch exited = new CountDownLatch(1);
-        var unused = process.onExit().thenRun(exited::countDown);
-        if (!Uninterruptibles.awaitUninterruptibly(exited, STOP_PATIENCE)) {
+        Process stopped = process.onExit()
+                .completeOnTimeout(process, STOP_PATIENCE.toSeconds(), SECONDS)
+                .join();
+        if (stopped.isAlive()) {
             // A replication client that does not answer holds up a shutdown for good. Recovery loses nothing.
             process.descendants().toList().forEach(ProcessHandle::destroyForcibly);
-            Uninterruptibles.awaitUninterruptibly(exited, STOP_PATIENCE);
+            process.onExit().join();
         }
     }
 }

@@ -50,6 +50,8 @@ final class StopSignal implements AutoCloseable {
                 owner.interrupt();
             }
         }
-        Uninterruptibles.awaitUninterruptibly(closed, PATIENCE);
+        if (!Uninterruptibles.awaitUninterruptibly(closed, PATIENCE)) {
+            System.err.println("Some parts did not stop in time. The next start recovers their data.");
+        }
     }
 }
