@@ -74,6 +74,8 @@ final class Session {
                         RelayProgress.readBySource(kafka).get(where.name()),
                         outbox.lineage(installation),
                         installation.lastTicket());
+                // Saved at once, since the first mark overwrites the source's evidence of a rewind.
+                publisher.inTransaction(() -> ledger.saveChanges(publisher::save));
                 LOG.info("Relaying source '{}'.", where.name());
                 try (Rereads rereads = new Rereads(kafka, source, publisher, ledger, settings)) {
                     new Session(outbox, feed, publisher, ledger, rereads).relay(worker, tickets);

@@ -11,7 +11,7 @@ final class CaptureFunction {
 
     /** All document entities share one function, for which {@code entity} is null. */
     static String name(@Nullable String entity) {
-        return "sidekey." + Sql.identifier(entity == null ? "capture" : "capture." + entity);
+        return "sidekey." + Sql.identifier(entity == null ? "capture" : Sql.fitted("capture." + entity));
     }
 
     static String create(@Nullable String entity, RowExpressions row) {

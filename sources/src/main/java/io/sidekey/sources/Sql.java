@@ -9,15 +9,24 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.UUID;
 
 /** Puts names and text into SQL so that they stay names and text. */
 final class Sql {
+    private static final int NAME_BYTES = 63;
     private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{(\\w+)}}");
 
     private Sql() {}
 
     static String identifier(String name) {
         return '"' + name.replace("\"", "\"\"") + '"';
+    }
+
+    /** PostgreSQL cuts names at 63 bytes, which could make two long ones equal. The name must be ASCII. */
+    static String fitted(String name) {
+        return name.length() <= NAME_BYTES
+                ? name
+                : name.substring(0, NAME_BYTES - 36) + UUID.nameUUIDFromBytes(name.getBytes(StandardCharsets.UTF_8));
     }
 
     static String table(TableName table) {

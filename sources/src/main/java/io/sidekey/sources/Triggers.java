@@ -56,6 +56,6 @@ final class Triggers {
     }
 
     private static String name(String event, @Nullable String entity) {
-        return "sidekey." + event + (entity == null ? "" : "." + entity);
+        return Sql.fitted("sidekey." + event + (entity == null ? "" : "." + entity));
     }
 }

@@ -3,6 +3,8 @@ package io.sidekey.topics;
 import io.sidekey.model.definition.EntityDefinition;
 import io.sidekey.model.definition.IndexDefinition;
 import java.util.List;
+import io.sidekey.model.ErrorCode;
+import io.sidekey.model.SidekeyException;
 
 /**
  * One replay of an entity's changes into its indexes. It never changes: new definitions make a new build.
@@ -31,6 +33,22 @@ public record Build(
     /** The time keeps a data folder from being mistaken for that of a build on a cluster that was since wiped. */
     public String id() {
         return entity.name() + "." + number() + "-" + Long.toString(since.takenAt(), Character.MAX_RADIX);
+    }
+
+    /** With other partitions than it began with, a build would look for rows and entries in the wrong ones. */
+    public void checkTopics(Kafka kafka) {
+        checkPartitions(kafka, kafka.names().changes(entity.name()), changesPartitions);
+        checkPartitions(kafka, kafka.names().entries(this), indexPartitions);
+    }
+
+    private static void checkPartitions(Kafka kafka, String topic, int expected) {
+        int found = kafka.partitions(topic).size();
+        if (found != expected) {
+            throw new SidekeyException(
+                    ErrorCode.KAFKA_UNAVAILABLE,
+                    "Topic '%s' has %d partitions, but was made with %d. Give the entity a new name, and run 'sidekey apply --prune'."
+                            .formatted(topic, found, expected));
+        }
     }
 
     public List<String> indexNames() {

@@ -9,22 +9,28 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
+import java.io.UncheckedIOException;
 
 /** The records of a changes topic. A row's key is {@code <source>/<id>}; a key that starts with a slash is a mark's. */
 public final class ChangeRecords {
     public static final String EPOCH = "sidekey.epoch";
     public static final String SEQUENCE = "sidekey.sequence";
 
+    private static final String MARK_PREFIX = "/mark/";
     private static final byte[] DELETION = "null".getBytes(US_ASCII);
 
     private ChangeRecords() {}
 
     /** The key of a row's changes. A source's name has no slash, but an id may. */
     public record Key(String source, String id) {
+        /** More than a primary key's index holds, however well the key compresses. */
+        private static final int LONGEST_KEY = 1 << 20;
+
+        /** Null if no row can have this key: PostgreSQL's text holds no NUL. */
         public static @Nullable Key parse(byte @Nullable [] key) {
             String text = key == null ? "" : new String(key, UTF_8);
             int slash = text.indexOf('/');
-            return slash < 1 ? null : new Key(text.substring(0, slash), text.substring(slash + 1));
+            return slash < 1 || text.length() > LONGEST_KEY || text.indexOf(0) >= 0 ? null : new Key(text.substring(0, slash), text.substring(slash + 1));
         }
 
         public byte[] toBytes() {
@@ -49,6 +55,11 @@ public final class ChangeRecords {
         return Arrays.equals(payload, DELETION);
     }
 
+    /** A row too large to send goes as a JSON string that says so. */
+    public static boolean isOversizedRow(byte[] payload) {
+        return payload.length > 1 && payload[0] == '"' && payload[payload.length - 1] == '"';
+    }
+
     /** Null if the sequence is absent, or if either header is not a decimal number. */
     public static @Nullable Version version(Headers headers) {
         Header epochHeader = headers.lastHeader(EPOCH);
@@ -66,10 +77,18 @@ public final class ChangeRecords {
     }
 
     public static ProducerRecord<byte[], byte[]> mark(String topic, int partition, Mark mark) {
-        return new ProducerRecord<>(topic, partition, ("/mark/" + mark.source()).getBytes(UTF_8), Documents.write(mark));
+        return new ProducerRecord<>(topic, partition, (MARK_PREFIX + mark.source()).getBytes(UTF_8), Documents.write(mark));
     }
 
-    public static boolean isMark(byte @Nullable [] key) {
-        return key != null && key.length > 0 && key[0] == '/';
+    /** Null if the record is no mark. */
+    public static @Nullable Mark parseMark(byte @Nullable [] key, byte @Nullable [] value) {
+        if (key == null || value == null || !new String(key, UTF_8).startsWith(MARK_PREFIX)) {
+            return null;
+        }
+        try {
+            return Documents.read(value, Mark.class);
+        } catch (UncheckedIOException e) {
+            return null;
+        }
     }
 }

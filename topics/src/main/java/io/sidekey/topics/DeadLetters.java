@@ -23,6 +23,11 @@ public final class DeadLetters {
         return (prefix(build, index) + row.source() + "/" + row.id()).getBytes(UTF_8);
     }
 
+    /** For a record whose key names no row. */
+    public static byte[] key(Build build, String index, DeadLetter.Place place) {
+        return key(build, index, new ChangeRecords.Key("", place.partition() + "@" + place.offset()));
+    }
+
     /** The open letters of the build that stands for each index, by index, cause, source and id. */
     public static List<DeadLetter> open(Kafka kafka, Catalog catalog) {
         Map<String, String> indexes = indexesByPrefix(catalog);

@@ -9,7 +9,7 @@ public final class Formats {
 
     private Formats() {}
 
-    static void check(int format, String what) {
+    public static void check(int format, String what) {
         if (format != CURRENT) {
             throw new SidekeyException(
                     ErrorCode.INTERNAL,

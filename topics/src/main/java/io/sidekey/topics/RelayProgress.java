@@ -51,6 +51,10 @@ public record RelayProgress(
         Formats.check(format, "A relay's progress");
     }
 
+    public boolean hasPassed(Ticket ticket) {
+        return lastMark != null && lastMark.number() >= ticket.number();
+    }
+
     public static Map<String, RelayProgress> readBySource(Kafka kafka) {
         Map<String, byte @Nullable []> newest = new HashMap<>();
         try (TopicReader reader = new TopicReader(kafka, kafka.names().progress(), newest::put)) {

@@ -1,0 +1,41 @@
+package io.sidekey.http;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Splitter;
+import io.sidekey.model.ErrorCode;
+import io.sidekey.model.SidekeyException;
+import java.net.URLDecoder;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Splits a URL's query into its parameters. The server's own parser ignores the case of names, splits at semicolons
+ * and replaces bytes that are not UTF-8, and each of those would answer a query that was not asked.
+ */
+final class QueryString {
+    private QueryString() {}
+
+    /** The text has one character for each byte of the request. */
+    static List<Map.Entry<String, String>> parse(@Nullable String query) {
+        return Splitter.on('&')
+                .omitEmptyStrings()
+                .splitToStream(query == null ? "" : query)
+                .map(parameter -> parameter.split("=", 2))
+                .map(pair -> Map.entry(decode(pair[0]), pair.length == 1 ? "" : decode(pair[1])))
+                .toList();
+    }
+
+    private static String decode(String text) {
+        try {
+            return UTF_8.newDecoder().decode(ByteBuffer.wrap(URLDecoder.decode(text, ISO_8859_1).getBytes(ISO_8859_1))).toString();
+        } catch (CharacterCodingException | IllegalArgumentException e) {
+            throw new SidekeyException(
+                    ErrorCode.BAD_QUERY, "The URL is not percent-encoded UTF-8. Write a percent sign as %25.", e);
+        }
+    }
+}

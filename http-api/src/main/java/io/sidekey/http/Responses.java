@@ -1,0 +1,53 @@
+package io.sidekey.http;
+
+import io.sidekey.model.Documents;
+import io.sidekey.model.ErrorCode;
+import io.sidekey.model.Excerpts;
+import io.sidekey.model.SidekeyException;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpServerRequest;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Writes answers and errors, all of them JSON. */
+final class Responses {
+    private static final Logger LOG = LoggerFactory.getLogger(Responses.class);
+
+    private Responses() {}
+
+    static void send(HttpServerRequest request, int status, Object document) {
+        sendJson(request, status, Documents.write(document));
+    }
+
+    static void sendJson(HttpServerRequest request, int status, byte[] json) {
+        request.response()
+                .setStatusCode(status)
+                .putHeader("Content-Type", "application/json")
+                .putHeader("X-Content-Type-Options", "nosniff")
+                .putHeader("Cache-Control", "no-store")
+                .end(Buffer.buffer(json));
+    }
+
+    static void fail(HttpServerRequest request, Throwable failure) {
+        if (!(failure instanceof SidekeyException expected)) {
+            LOG.error("A request failed.", failure);
+            fail(request, new SidekeyException(ErrorCode.INTERNAL, "The request failed. The projector's log says why."));
+            return;
+        }
+        ErrorCode code = expected.code();
+        if (code.httpStatus() == 503) {
+            request.response().putHeader("Retry-After", "1");
+        } else if (code == ErrorCode.UNAUTHORIZED) {
+            request.response().putHeader("WWW-Authenticate", "Bearer");
+        }
+        send(request, code.httpStatus(), Map.of("error", Map.of("code", code.wireName(), "message", expected.getMessage())));
+    }
+
+    static SidekeyException noRoute(HttpServerRequest request) {
+        return new SidekeyException(
+                ErrorCode.NOT_FOUND,
+                "There is nothing at %s. A projector answers queries at /v1/indexes/NAME/query."
+                        .formatted(Excerpts.quote(String.valueOf(request.path()))));
+    }
+}

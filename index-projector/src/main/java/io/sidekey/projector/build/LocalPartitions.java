@@ -1,0 +1,48 @@
+package io.sidekey.projector.build;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import java.util.HashMap;
+
+/** The partitions of one build that this node's tasks hold now. Thread-safe. */
+final class LocalPartitions {
+    private final Map<Integer, IndexPartition> open = new ConcurrentHashMap<>();
+    private final Runnable onProgress;
+
+    LocalPartitions(Runnable onProgress) {
+        this.onProgress = onProgress;
+    }
+
+    void add(IndexPartition partition) {
+        open.put(partition.number(), partition);
+    }
+
+    void remove(IndexPartition partition) {
+        open.remove(partition.number(), partition);
+    }
+
+    void announceProgress() {
+        onProgress.run();
+    }
+
+    List<IndexPartition> needingTarget() {
+        return open.values().stream().filter(IndexPartition::needsTarget).toList();
+    }
+
+    /** Null unless every one of them can answer. */
+    @Nullable
+    BuildView view(Collection<Integer> numbers) {
+        Map<Integer, IndexPartition> servable = new HashMap<>();
+        for (int number : numbers) {
+            IndexPartition partition = open.get(number);
+            if (partition == null || !partition.isServable()) {
+                return null;
+            }
+            servable.put(number, partition);
+        }
+        return new BuildView(servable);
+    }
+}

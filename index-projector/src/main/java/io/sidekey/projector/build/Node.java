@@ -1,0 +1,12 @@
+package io.sidekey.projector.build;
+
+import io.sidekey.topics.Kafka;
+import java.nio.file.Path;
+
+/**
+ * What all builds on one projector share.
+ *
+ * @param id stays the same across restarts on one data folder
+ * @param onProgress called whenever a mark reaches a store
+ */
+public record Node(String id, Kafka kafka, Path stores, int threads, StoreMemory memory, Runnable onProgress) {}

@@ -1,0 +1,54 @@
+package io.sidekey.projector.build;
+
+import java.util.Map;
+import java.util.Objects;
+import org.apache.kafka.streams.state.RocksDBConfigSetter;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.Cache;
+import org.rocksdb.LRUCache;
+import org.rocksdb.Options;
+import org.rocksdb.RocksDB;
+import org.rocksdb.WriteBufferManager;
+
+/** One budget for the caches and write buffers of all of a projector's stores. */
+public final class StoreMemory implements AutoCloseable {
+    static final String PROPERTY = "sidekey.store.memory";
+
+    private final Cache cache;
+    private final WriteBufferManager writeBuffers;
+
+    public StoreMemory(long bytes) {
+        RocksDB.loadLibrary();
+        cache = new LRUCache(bytes);
+        writeBuffers = new WriteBufferManager(bytes / 2, cache);
+    }
+
+    @Override
+    public void close() {
+        writeBuffers.close();
+        cache.close();
+    }
+
+    /** Streams creates one for each store. */
+    public static final class Setter implements RocksDBConfigSetter {
+        @Override
+        public void setConfig(String storeName, Options options, Map<String, Object> configs) {
+            StoreMemory memory = (StoreMemory) Objects.requireNonNull(configs.get(PROPERTY));
+            BlockBasedTableConfig tables = (BlockBasedTableConfig) options.tableFormatConfig();
+            tables.setBlockCache(memory.cache);
+            if (storeName.equals(BuildTopology.ENTRIES)) {
+                // Entries are read by range, which no filter helps.
+                tables.setFilterPolicy(null);
+            }
+            options.setTableFormatConfig(tables);
+            options.setWriteBufferManager(memory.writeBuffers);
+            // Each new row is a lookup that misses, so the last level needs its filter too.
+            options.setOptimizeFiltersForHits(false);
+        }
+
+        @Override
+        public void close(String storeName, Options options) {
+            // The budget outlives the store.
+        }
+    }
+}
