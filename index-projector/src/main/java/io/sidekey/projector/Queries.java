@@ -11,6 +11,7 @@ import io.sidekey.topics.Catalog;
 import io.sidekey.topics.Ticket;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +30,7 @@ final class Queries {
     }
 
     byte[] answer(String index, Query query) throws InterruptedException {
-        long deadline = System.nanoTime() + query.timeout().toNanos();
+        long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(query.timeoutMs());
         while (true) {
             Catalog seen = catalog.get();
             try {
@@ -62,7 +63,7 @@ final class Queries {
                     throw new SidekeyException(
                             ErrorCode.TIMED_OUT,
                             "Index '%s' has not caught up with %s in %d ms. 'sidekey status' shows why."
-                                    .formatted(index, String.join(", ", behind), query.timeout().toMillis()));
+                                    .formatted(index, String.join(", ", behind), query.timeoutMs()));
                 }
                 count = progress.count();
                 view = view(build, index, plan);

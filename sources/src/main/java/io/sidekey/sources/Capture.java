@@ -44,7 +44,7 @@ public record Capture(
      * @throws SidekeyException if the triggers no longer capture the table
      */
     public String fingerprint(Source source) {
-        Table now = Tables.get(source, table);
+        Table now = SourceTables.get(source, table);
         List<String> present = now.attributes(columns).stream().map(Table.Attribute::name).toList();
         for (String column : columns) {
             if (!present.contains(column)) {

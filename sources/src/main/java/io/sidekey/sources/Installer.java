@@ -19,8 +19,9 @@ public final class Installer {
      *
      * @param table null for documents
      * @param columns those that the table lacks are left out
+     * @param rereadAnyway whether to have the rows read again even if capture is as wanted
      */
-    public record Wanted(String entity, @Nullable TableName table, List<String> columns) {}
+    public record Wanted(String entity, @Nullable TableName table, List<String> columns, boolean rereadAnyway) {}
 
     private static final RowExpressions DOCUMENTS = documents();
 
@@ -39,7 +40,7 @@ public final class Installer {
             steps.add(new InstallStep(source, "install the outbox", null, schema(namespace) + documentTriggers(), false));
         } else {
             Capture.all(source).forEach(capture -> installed.put(capture.entity(), capture));
-            if (!isComplete(Triggers.on(source, Tables.get(source, RowExpressions.DOCUMENTS), null))) {
+            if (!isComplete(Triggers.on(source, SourceTables.get(source, RowExpressions.DOCUMENTS), null))) {
                 steps.add(new InstallStep(source, "mend the triggers for documents", RowExpressions.DOCUMENTS, documentTriggers(), false));
             }
         }
@@ -60,20 +61,18 @@ public final class Installer {
         String entity = wanted.entity();
         TableName name = wanted.table();
         if (name == null) {
-            return installed != null && installed.documents()
+            return installed != null && installed.documents() && !wanted.rereadAnyway()
                     ? null
                     : new InstallStep(
                             source, "accept documents of " + entity, null, dropTriggers(installed) + register(entity, DOCUMENTS), false);
         }
-        Table table = Tables.get(source, name);
+        Table table = SourceTables.get(source, name);
         RowExpressions row = new RowExpressions(table, table.attributes(wanted.columns()));
         Fitness.checkTable(source, table, row.captured());
         List<Triggers.OnTable> triggers = Triggers.on(source, table, entity);
         boolean sameTable = installed != null && installed.table().equals(name);
         if (installed != null
-                && sameTable
-                && isComplete(triggers)
-                && installed.idSql().equals(row.id("t"))
+                && !wanted.rereadAnyway() && sameTable && isComplete(triggers) && installed.idSql().equals(row.id("t"))
                 && installed.payloadSql().equals(row.payload("t"))) {
             return null;
         }

@@ -22,7 +22,7 @@ public final class RowReader {
     public RowReader(Source source, Capture capture) {
         this.source = source;
         this.capture = capture;
-        this.key = new RowExpressions(Tables.get(source, capture.table()), List.of()).idColumns();
+        this.key = new RowExpressions(SourceTables.get(source, capture.table()), List.of()).idColumns();
         this.rows = "%s t WHERE %s"
                 .formatted(Sql.table(capture.table()), capture.documents() ? "t.entity = " + Sql.literal(capture.entity()) : "true");
     }
@@ -94,7 +94,7 @@ public final class RowReader {
             });
         } catch (SourceException e) {
             if (e.isMissingPrivilege()) {
-                Fitness.checkTable(source, Tables.get(source, capture.table()), List.of());
+                Fitness.checkTable(source, SourceTables.get(source, capture.table()), List.of());
             }
             throw e;
         }

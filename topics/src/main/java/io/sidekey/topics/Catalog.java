@@ -45,7 +45,9 @@ public final class Catalog {
         return List.copyOf(live);
     }
 
-    public List<Build> live(String entity) {
+    public List<Build> loading() { return live.stream().filter(build -> !serves(build)).toList(); }
+
+ public List<Build> live(String entity) {
         return live.stream().filter(build -> build.entity().name().equals(entity)).toList();
     }
 

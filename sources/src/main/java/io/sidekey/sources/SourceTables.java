@@ -12,10 +12,10 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the shape of a source's tables from its catalog. */
-public final class Tables {
+public final class SourceTables {
     private static final String COLUMNS = Sql.template("columns.sql", Map.of());
 
-    private Tables() {}
+    private SourceTables() {}
 
     public static List<TableName> names(Source source) {
         return source.list(
