@@ -75,7 +75,8 @@ final class AnswerTable {
             return parser.currentToken() == JsonToken.VALUE_NULL ? "" : parser.getText();
         }
         int start = (int) parser.currentTokenLocation().getCharOffset();
-        return text.substring(start, (int) parser.skipChildren().currentLocation().getCharOffset());
+        return text.substring(
+                start, (int) parser.skipChildren().currentLocation().getCharOffset());
     }
 
     void print(PrintWriter out, PrintWriter notes) {

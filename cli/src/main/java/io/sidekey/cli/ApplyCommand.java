@@ -3,7 +3,6 @@ package io.sidekey.cli;
 import io.sidekey.cli.apply.Plan;
 import java.io.PrintWriter;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;

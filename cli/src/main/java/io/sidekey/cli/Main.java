@@ -39,7 +39,8 @@ public final class Main {
             paramLabel = "FILE",
             scope = ScopeType.INHERIT,
             description = "The configuration. Default: sidekey.yaml.")
-    @Nullable Path config;
+    @Nullable
+    Path config;
 
     private Main() {}
 
@@ -69,7 +70,8 @@ public final class Main {
             command.usage(command.getErr());
         } else {
             UnmatchedArgumentException.printSuggestions(wrong, command.getErr());
-            command.getErr().printf("Try '%s --help'.%n", command.getCommandSpec().qualifiedName());
+            command.getErr()
+                    .printf("Try '%s --help'.%n", command.getCommandSpec().qualifiedName());
         }
         return CommandLine.ExitCode.USAGE;
     }

@@ -1,6 +1,7 @@
 package io.sidekey.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.net.HostAndPort;
 import io.sidekey.cli.dev.DevServers;
 import io.sidekey.model.Documents;
 import io.sidekey.model.ErrorCode;
@@ -9,14 +10,12 @@ import io.sidekey.model.settings.HttpSettings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
+import java.net.MalformedURLException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import com.google.common.net.HostAndPort;
-import java.net.MalformedURLException;
 
 /** Calls a running projector. */
 final class ProjectorClient {

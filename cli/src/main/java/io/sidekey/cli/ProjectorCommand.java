@@ -24,11 +24,15 @@ final class ProjectorCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         Configuration configuration = context.configuration();
-        try (StopSignal stop = new StopSignal();
-                RunningProjector projector = Services.startProjector(
-                        configuration, data, Objects.requireNonNullElse(port, configuration.http().port()))) {
-            context.out().printf("The projector is listening on %s, port %d.%n", configuration.http().bind(), projector.port());
-            stop.await();
+        try (RunningProjector projector = Services.startProjector(
+                configuration,
+                data,
+                Objects.requireNonNullElse(port, configuration.http().port()))) {
+            context.out()
+                    .printf(
+                            "The projector is listening on %s, port %d.%n",
+                            configuration.http().bind(), projector.port());
+            Services.runUntilStopped(projector::close);
         }
         return 0;
     }

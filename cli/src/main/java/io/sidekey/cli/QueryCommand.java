@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sidekey.model.ErrorCode;
 import io.sidekey.model.SidekeyException;
-import io.sidekey.model.query.Query;
 import java.net.URLEncoder;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +26,10 @@ final class QueryCommand implements Runnable {
     @Parameters(index = "0", paramLabel = "INDEX")
     String index = "";
 
-    @Parameters(index = "1..*", paramLabel = "FIELD[.OP]=VALUE", description = "OP is eq, ne, lt, lte, gt, gte, in, prefix or exists.")
+    @Parameters(
+            index = "1..*",
+            paramLabel = "FIELD[.OP]=VALUE",
+            description = "OP is eq, ne, lt, lte, gt, gte, in, prefix or exists.")
     List<String> conditions = new ArrayList<>();
 
     @Option(names = "--limit", paramLabel = "N", description = "Entries in the page. Default: 100.")
@@ -50,7 +52,10 @@ final class QueryCommand implements Runnable {
     @Option(names = "--consistent", description = "Include every write that was committed before now.")
     boolean consistent;
 
-    @Option(names = {"--timeout-ms", "--timeout_ms"}, paramLabel = "N", description = "How long --consistent waits. Default: 10000.")
+    @Option(
+            names = {"--timeout-ms", "--timeout_ms"},
+            paramLabel = "N",
+            description = "How long --consistent waits. Default: 10000.")
     @Nullable
     String timeoutMs;
 
@@ -82,7 +87,7 @@ final class QueryCommand implements Runnable {
                                 .formatted(condition));
             }
             // Options are flags here, so a name like an option's can only be a field's.
-            add(query, Query.isOption(pair[0]) ? pair[0] + ".eq" : pair[0], pair[1]);
+            add(query, pair[0].contains(".") ? pair[0] : pair[0] + ".eq", pair[1]);
         }
         add(query, "limit", limit);
         add(query, "cursor", cursor);

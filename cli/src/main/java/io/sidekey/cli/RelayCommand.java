@@ -19,11 +19,10 @@ final class RelayCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         Configuration configuration = context.configuration();
-        try (StopSignal stop = new StopSignal();
-                Relay relay = Services.startRelay(configuration);
+        try (Relay relay = Services.startRelay(configuration);
                 HttpServer health = HttpServer.healthOnly(configuration.http().bind(), port, relay::problems)) {
             context.out().printf("The relay is running. Health checks are on port %d.%n", health.port());
-            stop.await();
+            Services.runUntilStopped(relay::close);
         }
         return 0;
     }

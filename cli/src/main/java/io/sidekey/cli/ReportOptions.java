@@ -5,7 +5,10 @@ import picocli.CommandLine.Option;
 
 /** The options of the commands that ask a projector. */
 final class ReportOptions {
-    @Option(names = "--url", paramLabel = "URL", description = "A running projector. Its token is read from SIDEKEY_TOKEN.")
+    @Option(
+            names = "--url",
+            paramLabel = "URL",
+            description = "A running projector. Its token is read from SIDEKEY_TOKEN.")
     @Nullable
     String url;
 

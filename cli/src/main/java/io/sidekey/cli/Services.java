@@ -20,12 +20,19 @@ public final class Services {
         }
     }
 
+    /** Blocks until the JVM exits, which waits for {@code stop}. */
+    static void runUntilStopped(Runnable stop) throws InterruptedException {
+        Runtime.getRuntime().addShutdownHook(new Thread(stop, "stop"));
+        Thread.currentThread().join();
+    }
+
     public static Relay startRelay(Configuration configuration) {
         return new Relay(configuration.kafka(), configuration.sources(), configuration.relay());
     }
 
     public static RunningProjector startProjector(Configuration configuration, Path data, int port) {
-        Projector projector = new Projector(configuration.kafka(), configuration.sources(), configuration.projector(), data);
+        Projector projector =
+                new Projector(configuration.kafka(), configuration.sources(), configuration.projector(), data);
         try {
             return new RunningProjector(projector, ProjectorRoutes.serve(projector, configuration.http(), port));
         } catch (RuntimeException e) {

@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-@Command(name = "status", description = "Show each source's backlog, and each index's state, lag and dead letters. Exits 1 if it names a problem.")
+@Command(
+        name = "status",
+        description =
+                "Show each source's backlog, and each index's state, lag and dead letters. Exits 1 if it names a problem.")
 final class StatusCommand implements Callable<Integer> {
     @Mixin
     final Context context = new Context();
@@ -61,7 +64,10 @@ final class StatusCommand implements Callable<Integer> {
                 List.of("source", "relay", "backlog", "retained log"),
                 status.sources().stream()
                         .map(source -> List.of(
-                                source.name(), source.relay(), Objects.toString(source.backlog(), "-"), size(source.retainedLogBytes())))
+                                source.name(),
+                                source.relay(),
+                                Objects.toString(source.backlog(), "-"),
+                                size(source.retainedLogBytes())))
                         .toList());
         out.println();
         Terminal.table(
@@ -71,12 +77,15 @@ final class StatusCommand implements Callable<Integer> {
                         .map(index -> List.of(
                                 index.name(),
                                 index.state(),
-                                index.lagSeconds() == null ? "-" : String.format(Locale.ROOT, "%.1f s", index.lagSeconds()),
+                                index.lagSeconds() == null
+                                        ? "-"
+                                        : String.format(Locale.ROOT, "%.1f s", index.lagSeconds()),
                                 Long.toString(index.deadLetters()),
                                 progress(index.build())))
                         .toList());
         List<String> remarks = Stream.concat(
-                        status.sources().stream().flatMap(source -> Stream.concat(source.problems().stream(), source.notes().stream())),
+                        status.sources().stream()
+                                .flatMap(source -> Stream.concat(source.problems().stream(), source.notes().stream())),
                         status.indexes().stream().map(Status.OfIndex::problem).filter(Objects::nonNull))
                 .distinct()
                 .toList();

@@ -31,7 +31,9 @@ final class Access {
             return;
         }
         boolean bearer = authorization != null && authorization.regionMatches(true, 0, SCHEME, 0, SCHEME.length());
-        byte[] offered = authorization != null && bearer ? authorization.substring(SCHEME.length()).strip().getBytes(UTF_8) : new byte[0];
+        byte[] offered = authorization != null && bearer
+                ? authorization.substring(SCHEME.length()).strip().getBytes(UTF_8)
+                : new byte[0];
         if (tokens.stream().noneMatch(token -> MessageDigest.isEqual(offered, token))) {
             throw new SidekeyException(
                     ErrorCode.UNAUTHORIZED,
@@ -41,6 +43,7 @@ final class Access {
 
     private static boolean isLocal(String host) {
         return host.equals("localhost")
-                || (InetAddresses.isUriInetAddress(host) && InetAddresses.forUriString(host).isLoopbackAddress());
+                || (InetAddresses.isUriInetAddress(host)
+                        && InetAddresses.forUriString(host).isLoopbackAddress());
     }
 }

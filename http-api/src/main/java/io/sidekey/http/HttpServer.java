@@ -9,10 +9,10 @@ import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.Map;
 
 /** A service's listener. It answers the health checks itself, and hands every other request to the service's routes. */
 public final class HttpServer implements AutoCloseable {
@@ -24,9 +24,14 @@ public final class HttpServer implements AutoCloseable {
 
     /** The service is ready when it has no {@code problems}. Port 0 takes any free one. */
     public HttpServer(
-            String bind, int port, Supplier<List<String>> problems, Function<Vertx, Handler<HttpServerRequest>> routes) {
+            String bind,
+            int port,
+            Supplier<List<String>> problems,
+            Function<Vertx, Handler<HttpServerRequest>> routes) {
         vertx = Vertx.vertx(new VertxOptions()
-                .setFileSystemOptions(new FileSystemOptions().setClassPathResolvingEnabled(false).setFileCachingEnabled(false)));
+                .setFileSystemOptions(new FileSystemOptions()
+                        .setClassPathResolvingEnabled(false)
+                        .setFileCachingEnabled(false)));
         Handler<HttpServerRequest> service = routes.apply(vertx);
         HttpServerOptions options = new HttpServerOptions()
                 .setMaxInitialLineLength(REQUEST_LINE_BYTES)
@@ -47,13 +52,20 @@ public final class HttpServer implements AutoCloseable {
             throw new SidekeyException(
                     ErrorCode.SERVER_UNAVAILABLE,
                     "Cannot listen on %s:%d: %s. Stop what uses the port, or choose another with --port."
-                            .formatted(bind, port, String.valueOf(e.getCause() == null ? e : e.getCause().getMessage())),
+                            .formatted(
+                                    bind,
+                                    port,
+                                    String.valueOf(
+                                            e.getCause() == null
+                                                    ? e
+                                                    : e.getCause().getMessage())),
                     e);
         }
     }
 
     public static HttpServer healthOnly(String bind, int port, Supplier<List<String>> problems) {
-        return new HttpServer(bind, port, problems, vertx -> request -> Responses.fail(request, Responses.noRoute(request)));
+        return new HttpServer(
+                bind, port, problems, vertx -> request -> Responses.fail(request, Responses.noRoute(request)));
     }
 
     public int port() {
@@ -61,7 +73,8 @@ public final class HttpServer implements AutoCloseable {
     }
 
     /** The health checks need no token, so they give no reasons: those are in the log and the status. */
-    private static void route(HttpServerRequest request, Supplier<List<String>> problems, Handler<HttpServerRequest> service) {
+    private static void route(
+            HttpServerRequest request, Supplier<List<String>> problems, Handler<HttpServerRequest> service) {
         switch (String.valueOf(request.path())) {
             case "/healthz" -> Responses.send(request, 200, Map.of("status", "ok"));
             case "/readyz" -> {

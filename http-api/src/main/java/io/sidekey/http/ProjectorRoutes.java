@@ -16,6 +16,7 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.net.HostAndPort;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -23,7 +24,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.Arrays;
 
 /** The projector's API under {@code /v1}. Whatever can block runs off the event loop. */
 public final class ProjectorRoutes implements Handler<HttpServerRequest> {
@@ -47,14 +47,17 @@ public final class ProjectorRoutes implements Handler<HttpServerRequest> {
 
     public static HttpServer serve(Projector projector, HttpSettings settings, int port) {
         Access access = new Access(settings.adminTokens());
-        return new HttpServer(settings.bind(), port, projector::problems, vertx -> new ProjectorRoutes(vertx, projector, access));
+        return new HttpServer(
+                settings.bind(), port, projector::problems, vertx -> new ProjectorRoutes(vertx, projector, access));
     }
 
     @Override
     public void handle(HttpServerRequest request) {
         try {
             HostAndPort authority = request.authority();
-            access.check(authority == null ? request.getHeader("Host") : authority.host(), request.getHeader("Authorization"));
+            access.check(
+                    authority == null ? request.getHeader("Host") : authority.host(),
+                    request.getHeader("Authorization"));
             String path = String.valueOf(request.path());
             switch (path) {
                 case "/v1/status" -> report(request, projector::status);
@@ -76,7 +79,8 @@ public final class ProjectorRoutes implements Handler<HttpServerRequest> {
         if (request.method().equals(HttpMethod.GET)) {
             answer(request, index, () -> Query.fromParameters(QueryString.parse(request.query())));
         } else if (request.query() != null && !request.query().isEmpty()) {
-            throw new SidekeyException(ErrorCode.BAD_QUERY, "A POST takes its whole query in the body. Move the URL's parameters there.");
+            throw new SidekeyException(
+                    ErrorCode.BAD_QUERY, "A POST takes its whole query in the body. Move the URL's parameters there.");
         } else {
             readBody(request, body -> answer(request, index, () -> Query.fromJson(body.getBytes())));
         }
@@ -93,15 +97,21 @@ public final class ProjectorRoutes implements Handler<HttpServerRequest> {
 
     private Object indexes() {
         Catalog catalog = projector.catalog();
-        return Map.of("indexes", catalog.indexNames().stream().map(name -> {
-                    Build build = catalog.buildOf(name);
-                    return Map.of(
-                            "name", name,
-                            "entity", build.entity().name(),
-                            "ready", catalog.serves(build),
-                            "definition", build.entity().indexes().get(build.indexNames().indexOf(name)));
-                })
-                .toList());
+        return Map.of(
+                "indexes",
+                catalog.indexNames().stream()
+                        .map(name -> {
+                            Build build = catalog.buildOf(name);
+                            return Map.of(
+                                    "name", name,
+                                    "entity", build.entity().name(),
+                                    "ready", catalog.serves(build),
+                                    "definition",
+                                            build.entity()
+                                                    .indexes()
+                                                    .get(build.indexNames().indexOf(name)));
+                        })
+                        .toList());
     }
 
     private void report(HttpServerRequest request, Supplier<Object> document) {
@@ -111,12 +121,15 @@ public final class ProjectorRoutes implements Handler<HttpServerRequest> {
 
     private static void respond(HttpServerRequest request, WorkerExecutor executor, Callable<byte[]> json) {
         executor.executeBlocking(json, false)
-                .onComplete(answer -> Responses.sendJson(request, 200, answer), failure -> Responses.fail(request, failure));
+                .onComplete(
+                        answer -> Responses.sendJson(request, 200, answer),
+                        failure -> Responses.fail(request, failure));
     }
 
     private static void allow(HttpServerRequest request, HttpMethod... methods) {
         if (!List.of(methods).contains(request.method())) {
-            String allowed = String.join(", ", Arrays.stream(methods).map(HttpMethod::name).toList());
+            String allowed = String.join(
+                    ", ", Arrays.stream(methods).map(HttpMethod::name).toList());
             request.response().putHeader("Allow", allowed);
             throw new SidekeyException(ErrorCode.METHOD_NOT_ALLOWED, "This path takes only %s.".formatted(allowed));
         }
@@ -133,7 +146,8 @@ public final class ProjectorRoutes implements Handler<HttpServerRequest> {
                         request,
                         new SidekeyException(
                                 ErrorCode.REQUEST_TOO_LARGE,
-                                "The body is over %d bytes. Split the query into smaller ones.".formatted(Limits.REQUEST_BYTES)));
+                                "The body is over %d bytes. Split the query into smaller ones."
+                                        .formatted(Limits.REQUEST_BYTES)));
             }
         });
     }

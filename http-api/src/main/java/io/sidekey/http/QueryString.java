@@ -32,7 +32,9 @@ final class QueryString {
 
     private static String decode(String text) {
         try {
-            return UTF_8.newDecoder().decode(ByteBuffer.wrap(URLDecoder.decode(text, ISO_8859_1).getBytes(ISO_8859_1))).toString();
+            return UTF_8.newDecoder()
+                    .decode(ByteBuffer.wrap(URLDecoder.decode(text, ISO_8859_1).getBytes(ISO_8859_1)))
+                    .toString();
         } catch (CharacterCodingException | IllegalArgumentException e) {
             throw new SidekeyException(
                     ErrorCode.BAD_QUERY, "The URL is not percent-encoded UTF-8. Write a percent sign as %25.", e);

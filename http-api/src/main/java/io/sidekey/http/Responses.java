@@ -32,7 +32,9 @@ final class Responses {
     static void fail(HttpServerRequest request, Throwable failure) {
         if (!(failure instanceof SidekeyException expected)) {
             LOG.error("A request failed.", failure);
-            fail(request, new SidekeyException(ErrorCode.INTERNAL, "The request failed. The projector's log says why."));
+            fail(
+                    request,
+                    new SidekeyException(ErrorCode.INTERNAL, "The request failed. The projector's log says why."));
             return;
         }
         ErrorCode code = expected.code();
@@ -41,7 +43,10 @@ final class Responses {
         } else if (code == ErrorCode.UNAUTHORIZED) {
             request.response().putHeader("WWW-Authenticate", "Bearer");
         }
-        send(request, code.httpStatus(), Map.of("error", Map.of("code", code.wireName(), "message", expected.getMessage())));
+        send(
+                request,
+                code.httpStatus(),
+                Map.of("error", Map.of("code", code.wireName(), "message", expected.getMessage())));
     }
 
     static SidekeyException noRoute(HttpServerRequest request) {

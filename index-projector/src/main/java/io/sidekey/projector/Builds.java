@@ -1,6 +1,6 @@
 package io.sidekey.projector;
 
-import io.sidekey.model.ErrorCode;
+import com.google.common.base.Throwables;
 import io.sidekey.model.SidekeyException;
 import io.sidekey.projector.build.Node;
 import io.sidekey.projector.build.RunningBuild;
@@ -11,15 +11,13 @@ import io.sidekey.topics.Timer;
 import io.sidekey.topics.Worker;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import com.google.common.base.Throwables;
-import org.apache.kafka.common.KafkaException;
 
 /** Follows the catalog: runs its live builds, declares each ready once it has every row, and stops the retired. */
 final class Builds implements AutoCloseable {
@@ -108,7 +106,10 @@ final class Builds implements AutoCloseable {
 
     private void report(Build build, String problem) {
         if (!problem.equals(problems.put(build.number(), problem))) {
-            LOG.warn("The indexes of '{}' have stopped, and will be started again. {}", build.entity().name(), problem);
+            LOG.warn(
+                    "The indexes of '{}' have stopped, and will be started again. {}",
+                    build.entity().name(),
+                    problem);
         }
         restarts.put(build.number(), Timer.after(RESTART_PAUSE));
     }

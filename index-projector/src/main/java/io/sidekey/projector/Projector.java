@@ -18,6 +18,7 @@ import io.sidekey.topics.Catalog;
 import io.sidekey.topics.DeadLetter;
 import io.sidekey.topics.DeadLetters;
 import io.sidekey.topics.Kafka;
+import io.sidekey.topics.Tickets;
 import io.sidekey.topics.Worker;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -26,7 +27,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 import org.apache.kafka.clients.producer.Producer;
-import io.sidekey.topics.Tickets;
 
 /** The projector service. Its definitions come from the catalog alone. Thread-safe. */
 public final class Projector implements AutoCloseable {
@@ -63,7 +63,8 @@ public final class Projector implements AutoCloseable {
         if (catalog == null) {
             throw new SidekeyException(
                     ErrorCode.INDEX_NOT_READY,
-                    "The projector has not read the catalog yet. " + follower.problem().orElse("Try again."));
+                    "The projector has not read the catalog yet. "
+                            + follower.problem().orElse("Try again."));
         }
         return catalog;
     }
@@ -76,7 +77,8 @@ public final class Projector implements AutoCloseable {
         }
         return catalog.live().stream()
                 .filter(build -> catalog.serves(build) && health(build).asOf() == null)
-                .map(build -> "The indexes of '%s' are being restored.".formatted(build.entity().name()))
+                .map(build -> "The indexes of '%s' are being restored."
+                        .formatted(build.entity().name()))
                 .toList();
     }
 

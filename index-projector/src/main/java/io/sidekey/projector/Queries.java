@@ -13,7 +13,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Answers a query whole from the build that serves its index, or not at all. */
 final class Queries {
@@ -48,7 +47,10 @@ final class Queries {
         Build build = seen.buildOf(index);
         int position = build.indexNames().indexOf(index);
         QueryPlan plan = QueryPlan.of(
-                build.entity().indexes().get(position), build.indexPartitions(), build.entity().sources(), query);
+                build.entity().indexes().get(position),
+                build.indexPartitions(),
+                build.entity().sources(),
+                query);
         if (!seen.serves(build)) {
             throw new SidekeyException(
                     ErrorCode.INDEX_NOT_READY,
@@ -80,7 +82,8 @@ final class Queries {
             String problem = builds.problem(build);
             throw new SidekeyException(
                     ErrorCode.INDEX_NOT_READY,
-                    "Index '%s' is being restored on this projector. %s".formatted(index, problem == null ? "Try again." : problem));
+                    "Index '%s' is being restored on this projector. %s"
+                            .formatted(index, problem == null ? "Try again." : problem));
         }
         return view;
     }

@@ -55,7 +55,9 @@ final class Sweeper {
     private boolean sweep(Build build) {
         String application = kafka.names().application(build);
         deleteFolder(node.stores().resolve(application));
-        List<String> topics = kafka.topics().stream().filter(topic -> topic.startsWith(application + "-")).toList();
+        List<String> topics = kafka.topics().stream()
+                .filter(topic -> topic.startsWith(application + "-"))
+                .toList();
         if (topics.isEmpty()) {
             return true;
         }

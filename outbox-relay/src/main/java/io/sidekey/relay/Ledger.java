@@ -110,7 +110,8 @@ final class Ledger {
     }
 
     void saveChanges(Consumer<RelayProgress> save) {
-        RelayProgress now = new RelayProgress(Formats.CURRENT, epoch, database, lastMark, draining, Map.copyOf(entities));
+        RelayProgress now =
+                new RelayProgress(Formats.CURRENT, epoch, database, lastMark, draining, Map.copyOf(entities));
         if (!now.equals(saved)) {
             save.accept(now);
             saved = now;

@@ -8,6 +8,7 @@ import io.sidekey.model.settings.SourceSettings;
 import io.sidekey.sources.Outbox;
 import io.sidekey.sources.Source;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -21,7 +22,6 @@ import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.sql.SQLException;
 
 /** Follows the outbox's inserts in commit order with Debezium, on a new temporary slot. It never resumes. */
 final class LogReader implements AutoCloseable {
@@ -42,7 +42,8 @@ final class LogReader implements AutoCloseable {
 
     LogReader(SourceSettings source, String namespace) {
         this.source = source;
-        this.slot = Outbox.slotPrefix(namespace) + Long.toHexString(ThreadLocalRandom.current().nextLong());
+        this.slot = Outbox.slotPrefix(namespace)
+                + Long.toHexString(ThreadLocalRandom.current().nextLong());
         this.thread = new Thread(this::run, "log-" + source.name());
         thread.setDaemon(true);
         thread.start();
@@ -86,7 +87,9 @@ final class LogReader implements AutoCloseable {
             cause = cause.getCause();
         }
         LOG.debug("The log reader has stopped.", error);
-        failure = cause == null ? "it has stopped." : String.valueOf(cause.getMessage()).replaceAll("\\s+", " ");
+        failure = cause == null
+                ? "it has stopped."
+                : String.valueOf(cause.getMessage()).replaceAll("\\s+", " ");
     }
 
     /** Rows are acknowledged as they are queued: the table, not the slot, keeps them until Kafka has them. */
@@ -96,7 +99,8 @@ final class LogReader implements AutoCloseable {
             throws InterruptedException {
         List<Logged> rows = new ArrayList<>(events.size());
         for (ChangeEvent<SourceRecord, SourceRecord> event : events) {
-            if (event.value().value() instanceof Struct envelope && envelope.schema().field("after") != null) {
+            if (event.value().value() instanceof Struct envelope
+                    && envelope.schema().field("after") != null) {
                 Struct row = envelope.getStruct("after");
                 rows.add(new Logged(
                         new Outbox.Pending(row.getInt64("sequence"), row.getInt32("size")),

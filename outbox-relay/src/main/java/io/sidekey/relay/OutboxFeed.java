@@ -121,7 +121,8 @@ final class OutboxFeed implements AutoCloseable {
         String known = Fitness.logObstacle(source);
         if (known == null) {
             log = openLog.get();
-            obstacle = "it waits for a replication slot, which comes once the transactions that are open now have ended.";
+            obstacle =
+                    "it waits for a replication slot, which comes once the transactions that are open now have ended.";
         } else {
             giveUpLog(known);
         }

@@ -1,6 +1,5 @@
 package io.sidekey.relay;
 
-import io.sidekey.model.Documents;
 import io.sidekey.topics.ChangeRecords;
 import io.sidekey.topics.Kafka;
 import io.sidekey.topics.Mark;
@@ -12,9 +11,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** Writes one source's records to Kafka in transactions. After any failure it must be closed. */
 final class Publisher implements AutoCloseable {
@@ -54,7 +53,8 @@ final class Publisher implements AutoCloseable {
     }
 
     void change(String entity, String id, Version version, byte[] payload) {
-        send(ChangeRecords.change(partitions(entity).get(0).topic(), new ChangeRecords.Key(source, id), version, payload));
+        send(ChangeRecords.change(
+                partitions(entity).get(0).topic(), new ChangeRecords.Key(source, id), version, payload));
     }
 
     void mark(String entity, Ticket ticket) {
@@ -69,7 +69,8 @@ final class Publisher implements AutoCloseable {
 
     /** Asking first also keeps a broker from creating a missing topic, with the wrong settings. */
     List<TopicPartition> partitions(String entity) {
-        return partitions.computeIfAbsent(entity, name -> kafka.partitions(kafka.names().changes(name)));
+        return partitions.computeIfAbsent(
+                entity, name -> kafka.partitions(kafka.names().changes(name)));
     }
 
     @Override

@@ -25,7 +25,10 @@ public final class Relay implements AutoCloseable {
 
     /** What keeps the relay from working on all of its sources; empty if nothing does. */
     public List<String> problems() {
-        return workers.stream().flatMap(worker -> worker.problem().stream()).distinct().toList();
+        return workers.stream()
+                .flatMap(worker -> worker.problem().stream())
+                .distinct()
+                .toList();
     }
 
     @Override

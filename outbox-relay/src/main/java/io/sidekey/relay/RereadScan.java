@@ -30,7 +30,8 @@ final class RereadScan implements AutoCloseable {
      *
      * @param rest where the re-read goes on; null at its end
      */
-    record Chunk(List<SourceRow> rows, int rowsRead, @Nullable Reread rest) {}
+    record Chunk(
+            List<SourceRow> rows, int rowsRead, @Nullable Reread rest) {}
 
     private final Kafka kafka;
     private final Source source;

@@ -14,7 +14,6 @@ import io.sidekey.topics.Timer;
 import io.sidekey.topics.Version;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -115,7 +114,8 @@ final class Rereads implements AutoCloseable {
             return false;
         }
         publisher.inTransaction(() -> publish(entity, reread, chunk));
-        rateLimit.restart(Duration.ofSeconds(chunk.rowsRead()).dividedBy(rowsPerSecond).minusNanos(System.nanoTime() - start));
+        rateLimit.restart(
+                Duration.ofSeconds(chunk.rowsRead()).dividedBy(rowsPerSecond).minusNanos(System.nanoTime() - start));
         if (chunk.rest() == null) {
             LOG.info("Read {} rows of '{}' from source '{}'.", reread.rows(), entity, source.name());
             closeScan(entity);

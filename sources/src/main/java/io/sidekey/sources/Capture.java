@@ -1,10 +1,10 @@
 package io.sidekey.sources;
 
-import io.sidekey.model.definition.TableName;
-import java.util.List;
 import io.sidekey.model.Documents;
 import io.sidekey.model.SidekeyException;
+import io.sidekey.model.definition.TableName;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.UUID;
 
 /**
@@ -45,11 +45,13 @@ public record Capture(
      */
     public String fingerprint(Source source) {
         Table now = SourceTables.get(source, table);
-        List<String> present = now.attributes(columns).stream().map(Table.Attribute::name).toList();
+        List<String> present =
+                now.attributes(columns).stream().map(Table.Attribute::name).toList();
         for (String column : columns) {
             if (!present.contains(column)) {
-                throw source.misconfigured("table %s no longer has the column '%s'. Bring it back, or change the indexes and run 'sidekey apply'."
-                        .formatted(table, column));
+                throw source.misconfigured(
+                        "table %s no longer has the column '%s'. Bring it back, or change the indexes and run 'sidekey apply'."
+                                .formatted(table, column));
             }
         }
         if (!now.keyNames().equals(keyColumns)) {
@@ -57,7 +59,8 @@ public record Capture(
         }
         List<Triggers.OnTable> triggers = Triggers.on(source, now, documents() ? null : entity);
         if (!triggers.stream().allMatch(Triggers.OnTable::rows)) {
-            throw source.misconfigured("Sidekey's trigger on %s is missing or disabled. Run 'sidekey apply'.".formatted(table));
+            throw source.misconfigured(
+                    "Sidekey's trigger on %s is missing or disabled. Run 'sidekey apply'.".formatted(table));
         }
         List<String> facts = new ArrayList<>(List.of(revision));
         for (Table.Attribute attribute : now.attributes(columns)) {

@@ -34,16 +34,17 @@ final class CaptureFunction {
         return """
                 CREATE OR REPLACE FUNCTION %1$s() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER %2$s AS %3$s;
                 REVOKE ALL ON FUNCTION %1$s() FROM PUBLIC;
-                """
-                .formatted(
-                        name(entity),
-                        Source.PINNED_SETTINGS.stream().map(setting -> "SET " + setting).collect(Collectors.joining(" ")),
-                        Sql.literal(Sql.template("capture.sql", values)));
+                """.formatted(
+                name(entity),
+                Source.PINNED_SETTINGS.stream().map(setting -> "SET " + setting).collect(Collectors.joining(" ")),
+                Sql.literal(Sql.template("capture.sql", values)));
     }
 
     private static String idTaken(RowExpressions row) {
         String sameKey = RowExpressions.join(
-                row.table().key(), " AND ", part -> RowExpressions.equal("t", part, RowExpressions.column("($1)", part)));
+                row.table().key(),
+                " AND ",
+                part -> RowExpressions.equal("t", part, RowExpressions.column("($1)", part)));
         return " t WHERE %s AND %s = %s)".formatted(sameKey, row.id("t"), row.id("($1)"));
     }
 }

@@ -1,8 +1,8 @@
 package io.sidekey.sources;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Checks that a database and its tables can be captured, and says what to run if not. */
 public final class Fitness {
@@ -19,8 +19,7 @@ public final class Fitness {
 
     /** Why the relay cannot read this source's log, and the way out; null if nothing is known to stop it. */
     public static @Nullable String logObstacle(Source source) {
-        return source.list(
-                        """
+        return source.list("""
                         SELECT 'wal_level is ' || current_setting('wal_level')
                                || '. Run ALTER SYSTEM SET wal_level = logical, then restart PostgreSQL.'
                         WHERE current_setting('wal_level') <> 'logical'
@@ -28,17 +27,11 @@ public final class Fitness {
                         SELECT format('the role may not replicate. Run ALTER ROLE %I REPLICATION.', rolname)
                         FROM pg_roles
                         WHERE rolname = current_user AND NOT rolsuper AND NOT rolreplication
-                          AND NOT coalesce(pg_has_role(to_regrole('rds_replication'), 'MEMBER'), false)""",
-                        row -> row.getString(1))
-                .stream()
-                .findFirst()
-                .orElse(null);
+                          AND NOT coalesce(pg_has_role(to_regrole('rds_replication'), 'MEMBER'), false)""", row -> row.getString(1)).stream().findFirst().orElse(null);
     }
 
     static void checkDatabase(Source source) {
-        refuse(
-                source,
-                """
+        refuse(source, """
                 SELECT problem FROM (VALUES
                   (current_setting('server_version_num')::int < ? * 10000,
                    format('it runs PostgreSQL %s. Upgrade it to %s or later.', current_setting('server_version'), ?)),
@@ -49,17 +42,16 @@ public final class Fitness {
                   (NOT has_database_privilege(current_database(), 'CREATE'),
                    format('the role may not create the outbox. Run GRANT CREATE ON DATABASE %I TO %I.',
                           current_database(), current_user))
-                ) checks (failed, problem) WHERE failed""",
-                OLDEST_VERSION,
-                OLDEST_VERSION);
+                ) checks (failed, problem) WHERE failed""", OLDEST_VERSION, OLDEST_VERSION);
     }
 
     static void checkTable(Source source, Table table, List<Table.Attribute> captured) {
         refuse(source, Sql.template("table-checks.sql", Map.of()), table.oid());
         for (Table.Attribute attribute : captured) {
             if (attribute.virtual()) {
-                throw source.misconfigured("column '%s' of %s is a virtual generated column, which triggers cannot read. Make it STORED."
-                        .formatted(attribute.name(), table.name()));
+                throw source.misconfigured(
+                        "column '%s' of %s is a virtual generated column, which triggers cannot read. Make it STORED."
+                                .formatted(attribute.name(), table.name()));
             }
         }
     }

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param table the table whose lock the step needs, if it needs one
  * @param removes whether the step ends an entity's capture
  */
-public record InstallStep(Source source, String description, @Nullable TableName table, String sql, boolean removes) {
+public record InstallStep(
+        Source source, String description, @Nullable TableName table, String sql, boolean removes) {
     private static final Duration RETRY_PAUSE = Duration.ofMillis(500);
 
     /**
@@ -31,8 +32,9 @@ public record InstallStep(Source source, String description, @Nullable TableName
                 }
             }
             if (System.nanoTime() - deadline > 0) {
-                throw source.misconfigured("could not %s, because %s. End that transaction, or run 'sidekey apply' with a longer --timeout."
-                        .formatted(description, blockers()));
+                throw source.misconfigured(
+                        "could not %s, because %s. End that transaction, or run 'sidekey apply' with a longer --timeout."
+                                .formatted(description, blockers()));
             }
             if (first) {
                 onWait.accept(blockers());
@@ -42,15 +44,10 @@ public record InstallStep(Source source, String description, @Nullable TableName
     }
 
     private String blockers() {
-        List<String> pids = table == null
-                ? List.of()
-                : source.list(
-                        """
+        List<String> pids = table == null ? List.of() : source.list("""
                         SELECT DISTINCT pid FROM pg_locks
                         WHERE relation = to_regclass(?) AND granted AND pid IS NOT NULL
-                          AND database = (SELECT oid FROM pg_database WHERE datname = current_database())""",
-                        row -> row.getString(1),
-                        Sql.table(table));
+                          AND database = (SELECT oid FROM pg_database WHERE datname = current_database())""", row -> row.getString(1), Sql.table(table));
         return "an open transaction holds the table" + (pids.isEmpty() ? "" : " (pid " + String.join(", ", pids) + ")");
     }
 }

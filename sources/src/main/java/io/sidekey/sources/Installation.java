@@ -26,8 +26,9 @@ public record Installation(int format, String namespace, String source, String i
         }
         Installation found = rows.get(0);
         if (found.format != FORMAT) {
-            throw source.misconfigured("its outbox has format %d, but this Sidekey knows only format %d. Upgrade Sidekey."
-                    .formatted(found.format, FORMAT));
+            throw source.misconfigured(
+                    "its outbox has format %d, but this Sidekey knows only format %d. Upgrade Sidekey."
+                            .formatted(found.format, FORMAT));
         }
         if (!found.namespace.equals(namespace) || !found.source.equals(source.name())) {
             throw source.misconfigured(

@@ -9,8 +9,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Plans what a source lacks. Planning changes nothing. */
 public final class Installer {
@@ -37,11 +37,17 @@ public final class Installer {
         Map<String, Capture> installed = new HashMap<>();
         if (Installation.find(source, namespace) == null) {
             Fitness.checkDatabase(source);
-            steps.add(new InstallStep(source, "install the outbox", null, schema(namespace) + documentTriggers(), false));
+            steps.add(
+                    new InstallStep(source, "install the outbox", null, schema(namespace) + documentTriggers(), false));
         } else {
             Capture.all(source).forEach(capture -> installed.put(capture.entity(), capture));
             if (!isComplete(Triggers.on(source, SourceTables.get(source, RowExpressions.DOCUMENTS), null))) {
-                steps.add(new InstallStep(source, "mend the triggers for documents", RowExpressions.DOCUMENTS, documentTriggers(), false));
+                steps.add(new InstallStep(
+                        source,
+                        "mend the triggers for documents",
+                        RowExpressions.DOCUMENTS,
+                        documentTriggers(),
+                        false));
             }
         }
         for (Wanted entity : wanted) {
@@ -51,7 +57,8 @@ public final class Installer {
             }
         }
         for (Capture unwanted : installed.values()) {
-            String sql = dropTriggers(unwanted) + "DELETE FROM sidekey.captures WHERE entity = " + Sql.literal(unwanted.entity());
+            String sql = dropTriggers(unwanted) + "DELETE FROM sidekey.captures WHERE entity = "
+                    + Sql.literal(unwanted.entity());
             steps.add(new InstallStep(source, "stop capturing " + unwanted.entity(), unwanted.table(), sql, true));
         }
         return steps;
@@ -64,7 +71,11 @@ public final class Installer {
             return installed != null && installed.documents() && !wanted.rereadAnyway()
                     ? null
                     : new InstallStep(
-                            source, "accept documents of " + entity, null, dropTriggers(installed) + register(entity, DOCUMENTS), false);
+                            source,
+                            "accept documents of " + entity,
+                            null,
+                            dropTriggers(installed) + register(entity, DOCUMENTS),
+                            false);
         }
         Table table = SourceTables.get(source, name);
         RowExpressions row = new RowExpressions(table, table.attributes(wanted.columns()));
@@ -72,14 +83,18 @@ public final class Installer {
         List<Triggers.OnTable> triggers = Triggers.on(source, table, entity);
         boolean sameTable = installed != null && installed.table().equals(name);
         if (installed != null
-                && !wanted.rereadAnyway() && sameTable && isComplete(triggers) && installed.idSql().equals(row.id("t"))
+                && !wanted.rereadAnyway()
+                && sameTable
+                && isComplete(triggers)
+                && installed.idSql().equals(row.id("t"))
                 && installed.payloadSql().equals(row.payload("t"))) {
             return null;
         }
         // A renamed table keeps its triggers, which would go on capturing it under this entity.
         String sql = (sameTable && isComplete(triggers) ? "" : dropTriggers(installed))
                 + CaptureFunction.create(entity, row)
-                + Triggers.create(name, triggers.stream().map(Triggers.OnTable::table).toList(), entity)
+                + Triggers.create(
+                        name, triggers.stream().map(Triggers.OnTable::table).toList(), entity)
                 + register(entity, row);
         String description = "capture %s from %s (%s), and read its rows"
                 .formatted(entity, name, RowExpressions.join(row.captured(), ", ", Table.Attribute::name));
@@ -106,7 +121,9 @@ public final class Installer {
     }
 
     private static String dropTriggers(@Nullable Capture capture) {
-        return capture == null ? "" : "DROP FUNCTION IF EXISTS " + CaptureFunction.name(capture.entity()) + "() CASCADE;";
+        return capture == null
+                ? ""
+                : "DROP FUNCTION IF EXISTS " + CaptureFunction.name(capture.entity()) + "() CASCADE;";
     }
 
     private static String register(String entity, RowExpressions row) {
@@ -114,8 +131,7 @@ public final class Installer {
                 DELETE FROM sidekey.captures WHERE entity = %1$s;
                 INSERT INTO sidekey.captures (entity, table_schema, table_name, key_columns, columns, id_sql, payload_sql)
                 VALUES (%1$s, %2$s, %3$s, %4$s, %5$s, %6$s, %7$s);
-                """
-                .formatted(
+                """.formatted(
                         Sql.literal(entity),
                         Sql.literal(row.table().name().schema()),
                         Sql.literal(row.table().name().name()),
@@ -137,6 +153,7 @@ public final class Installer {
                 .map(name -> new Column(name, "text", KeyType.TEXT, false, false, List.of()))
                 .map(column -> new Table.Attribute(column, "text", "text", false, "pg_catalog"))
                 .toList();
-        return new RowExpressions(new Table(RowExpressions.DOCUMENTS, 0, columns, columns.subList(0, 2)), columns.subList(2, 3));
+        return new RowExpressions(
+                new Table(RowExpressions.DOCUMENTS, 0, columns, columns.subList(0, 2)), columns.subList(2, 3));
     }
 }

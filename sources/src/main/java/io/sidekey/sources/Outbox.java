@@ -3,9 +3,9 @@ package io.sidekey.sources;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import java.util.Locale;
 
 /** A source's outbox table, for the one relay that was elected to work it. */
 public final class Outbox {
@@ -47,8 +47,7 @@ public final class Outbox {
         // Statistics call the outbox empty however bloated it is, so only its index is ever a good plan.
         // A prune that a crash undoes only makes its rows go out again, so it need not wait for the disk.
         // The idle timeouts end the session of a relay that has stalled, which frees the lock.
-        source.execute(
-                """
+        source.execute("""
                 SET enable_seqscan = off; SET enable_bitmapscan = off; SET enable_sort = off;
                 SET synchronous_commit = off; SET statement_timeout = 0;
                 SET idle_in_transaction_session_timeout = '60s'; SET idle_session_timeout = '60s'""");
@@ -57,25 +56,19 @@ public final class Outbox {
 
     /** Changes when the database is restored from a backup, promoted or replaced. */
     public String lineage(Installation installation) {
-        return source.one(
-                """
+        return source.one("""
                 SELECT concat_ws('/', ?, system_identifier, left(pg_walfile_name(pg_current_wal_lsn()), 8),
                                  'sidekey.outbox'::regclass::oid)
-                FROM pg_control_system()""",
-                row -> row.getString(1),
-                installation.id());
+                FROM pg_control_system()""", row -> row.getString(1), installation.id());
     }
 
     /** Returns the mark's sequence number. */
     public long writeMark(long ticket) {
         // The log is read only once it is on disk, so this commit must not be left to the background writer.
-        return source.one(
-                """
+        return source.one("""
                 WITH noted AS (UPDATE sidekey.source SET last_ticket = ?)
                 INSERT INTO sidekey.outbox (size) VALUES (0)
-                RETURNING sequence, set_config('synchronous_commit', 'local', true)""",
-                row -> row.getLong(1),
-                ticket);
+                RETURNING sequence, set_config('synchronous_commit', 'local', true)""", row -> row.getLong(1), ticket);
     }
 
     /** The oldest rows as one snapshot sees them, in sequence order: for each source row, its commit order. */
@@ -126,6 +119,8 @@ public final class Outbox {
     /** Ends the session that holds a temporary slot, or that still waits to create it. */
     public static void releaseSlot(Source source, String slot) {
         source.forEach(
-                "SELECT pg_terminate_backend(active_pid) FROM pg_replication_slots WHERE slot_name = ?", row -> {}, slot);
+                "SELECT pg_terminate_backend(active_pid) FROM pg_replication_slots WHERE slot_name = ?",
+                row -> {},
+                slot);
     }
 }

@@ -1,12 +1,12 @@
 package io.sidekey.sources;
 
+import io.sidekey.model.Documents;
 import io.sidekey.model.definition.KeyType;
 import io.sidekey.model.definition.TableName;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import io.sidekey.model.Documents;
-import java.nio.charset.StandardCharsets;
 import java.util.stream.Stream;
 
 /**
@@ -43,7 +43,8 @@ record RowExpressions(Table table, List<Table.Attribute> captured) {
         String comma = "";
         for (Table.Attribute attribute : captured) {
             String name = new String(Documents.write(attribute.name()), StandardCharsets.UTF_8);
-            pieces.append(", %s, to_json(%s)::text".formatted(Sql.literal(comma + name + ":"), unpadded(row, attribute)));
+            pieces.append(
+                    ", %s, to_json(%s)::text".formatted(Sql.literal(comma + name + ":"), unpadded(row, attribute)));
             comma = ",";
         }
         return "array_to_string(ARRAY[%s, '}'], '', 'null')".formatted(pieces);
@@ -51,13 +52,16 @@ record RowExpressions(Table table, List<Table.Attribute> captured) {
 
     /** All that an index can see of the row, for telling whether an update changed any of it. */
     String image(String row) {
-        List<Table.Attribute> seen = Stream.concat(table.key().stream(), captured.stream()).distinct().toList();
+        List<Table.Attribute> seen = Stream.concat(table.key().stream(), captured.stream())
+                .distinct()
+                .toList();
         return "ROW(" + join(seen, ", ", attribute -> column(row, attribute)) + ")";
     }
 
     /** Compares with the operators of the key's own index, which for an extension's type are not on the path. */
     static String equal(String row, Table.Attribute keyColumn, String value) {
-        return "%s OPERATOR(%s.=) %s".formatted(column(row, keyColumn), Sql.identifier(keyColumn.operatorSchema()), value);
+        return "%s OPERATOR(%s.=) %s"
+                .formatted(column(row, keyColumn), Sql.identifier(keyColumn.operatorSchema()), value);
     }
 
     static String column(String row, Table.Attribute attribute) {

@@ -24,7 +24,9 @@ public final class RowReader {
         this.capture = capture;
         this.key = new RowExpressions(SourceTables.get(source, capture.table()), List.of()).idColumns();
         this.rows = "%s t WHERE %s"
-                .formatted(Sql.table(capture.table()), capture.documents() ? "t.entity = " + Sql.literal(capture.entity()) : "true");
+                .formatted(
+                        Sql.table(capture.table()),
+                        capture.documents() ? "t.entity = " + Sql.literal(capture.entity()) : "true");
     }
 
     /** The rows after a key, in key order: at most {@code limit}, and fewer if they are large. None means the end. */
@@ -32,23 +34,22 @@ public final class RowReader {
         String columns = RowExpressions.join(key, ", ", part -> RowExpressions.column("t", part));
         String start = lastKey.isEmpty()
                 ? "true"
-                : "(%s) > (%s)".formatted(columns, RowExpressions.join(key, ", ", part -> "?::text::" + part.castType()));
-        String sql =
-                """
+                : "(%s) > (%s)"
+                        .formatted(columns, RowExpressions.join(key, ", ", part -> "?::text::" + part.castType()));
+        String sql = """
                 SELECT id, payload, key FROM (
                   SELECT *, sum(octet_length(payload)) OVER (ROWS UNBOUNDED PRECEDING EXCLUDE CURRENT ROW) AS bytes_before
                   FROM (SELECT %s AS id, sidekey.bounded(%s) AS payload, ARRAY[%s] AS key
                         FROM %s AND %s ORDER BY %s LIMIT %d) chunk
-                ) sized WHERE coalesce(bytes_before, 0) < %d"""
-                        .formatted(
-                                capture.idSql(),
-                                capture.payloadSql(),
-                                RowExpressions.join(key, ", ", part -> RowExpressions.column("t", part) + "::text"),
-                                rows,
-                                start,
-                                columns,
-                                limit,
-                                CHUNK_BYTES);
+                ) sized WHERE coalesce(bytes_before, 0) < %d""".formatted(
+                        capture.idSql(),
+                        capture.payloadSql(),
+                        RowExpressions.join(key, ", ", part -> RowExpressions.column("t", part) + "::text"),
+                        rows,
+                        start,
+                        columns,
+                        limit,
+                        CHUNK_BYTES);
         return read(() -> source.list(
                 sql,
                 row -> new SourceRow(row.getString(1), row.getBytes(2), Source.strings(row.getArray(3))),
@@ -64,11 +65,13 @@ public final class RowReader {
                 .mapToObj(i -> RowExpressions.equal(
                         "t",
                         key.get(i),
-                        (key.size() == 1 ? "asked.id" : "(asked.id::json ->> " + i + ")") + "::" + key.get(i).castType()))
+                        (key.size() == 1 ? "asked.id" : "(asked.id::json ->> " + i + ")") + "::"
+                                + key.get(i).castType()))
                 .collect(Collectors.joining(" AND "));
         // OFFSET 0 keeps this one index lookup for each id, and not a join over the whole table.
-        String sql = "SELECT asked.id FROM unnest(?::text[]) asked (id) WHERE NOT EXISTS (SELECT FROM %s AND %s AND %s = asked.id OFFSET 0)"
-                .formatted(rows, sameKey, capture.idSql());
+        String sql =
+                "SELECT asked.id FROM unnest(?::text[]) asked (id) WHERE NOT EXISTS (SELECT FROM %s AND %s AND %s = asked.id OFFSET 0)"
+                        .formatted(rows, sameKey, capture.idSql());
         try {
             return read(() -> source.list(sql, row -> row.getString(1), (Object) ids.toArray(String[]::new)));
         } catch (SourceException e) {

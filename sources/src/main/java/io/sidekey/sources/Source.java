@@ -69,8 +69,11 @@ public final class Source implements AutoCloseable {
             throw new SourceException(settings, e);
         }
         try {
-            source.execute(PINNED_SETTINGS.stream().map(setting -> "SET " + setting + ";").collect(Collectors.joining())
-                    + "SET default_transaction_isolation = 'read committed'; SET lock_timeout = '100ms'; SET jit = off");
+            source.execute(
+                    PINNED_SETTINGS.stream()
+                                    .map(setting -> "SET " + setting + ";")
+                                    .collect(Collectors.joining())
+                            + "SET default_transaction_isolation = 'read committed'; SET lock_timeout = '100ms'; SET jit = off");
             return source;
         } catch (SourceException e) {
             source.close();

@@ -57,7 +57,8 @@ public final class SourceException extends SidekeyException {
 
     private static String describe(SourceSettings source, SQLException cause) {
         ServerErrorMessage server = cause instanceof PSQLException error ? error.getServerErrorMessage() : null;
-        String reason = String.valueOf(server == null ? cause.getMessage() : server.getMessage()).replaceFirst("\\.$", "");
+        String reason = String.valueOf(server == null ? cause.getMessage() : server.getMessage())
+                .replaceFirst("\\.$", "");
         String state = state(cause);
         String text;
         if (isOutage(state)) {
@@ -69,8 +70,9 @@ public final class SourceException extends SidekeyException {
         } else if (state.equals(NO_SUCH_DATABASE)) {
             text = "failed: %s. Create it, or correct the source's url.".formatted(reason);
         } else if (state.equals(NO_PRIVILEGE)) {
-            text = "refused: %s. Connect as the role that owns the tables and the schema sidekey, or GRANT that role to this one."
-                    .formatted(reason);
+            text =
+                    "refused: %s. Connect as the role that owns the tables and the schema sidekey, or GRANT that role to this one."
+                            .formatted(reason);
         } else {
             text = "failed: %s.".formatted(reason);
         }

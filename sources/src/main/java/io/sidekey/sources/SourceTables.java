@@ -18,36 +18,33 @@ public final class SourceTables {
     private SourceTables() {}
 
     public static List<TableName> names(Source source) {
-        return source.list(
-                """
+        return source.list("""
                 SELECT n.nspname, c.relname FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
-                WHERE c.relkind IN ('r', 'p') AND n.nspname !~ '^(pg_.*|information_schema|sidekey)$'""",
-                row -> new TableName(row.getString(1), row.getString(2)));
+                WHERE c.relkind IN ('r', 'p') AND n.nspname !~ '^(pg_.*|information_schema|sidekey)$'""", row -> new TableName(row.getString(1), row.getString(2)));
     }
 
     /** Null if there is no such table. */
     public static @Nullable List<Column> columns(Source source, TableName name) {
         Table table = find(source, name);
-        return table == null ? null : table.attributes().stream().map(Table.Attribute::column).toList();
+        return table == null
+                ? null
+                : table.attributes().stream().map(Table.Attribute::column).toList();
     }
 
     static Table get(Source source, TableName name) {
         Table table = find(source, name);
         if (table == null) {
-            throw source.misconfigured("there is no table %s. Name the entity's table in the configuration, and run 'sidekey apply'."
-                    .formatted(name));
+            throw source.misconfigured(
+                    "there is no table %s. Name the entity's table in the configuration, and run 'sidekey apply'."
+                            .formatted(name));
         }
         return table;
     }
 
     private static @Nullable Table find(Source source, TableName name) {
-        List<Long> oids = source.list(
-                """
+        List<Long> oids = source.list("""
                 SELECT c.oid FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
-                WHERE n.nspname = ? AND c.relname = ?""",
-                row -> row.getLong(1),
-                name.schema(),
-                name.name());
+                WHERE n.nspname = ? AND c.relname = ?""", row -> row.getLong(1), name.schema(), name.name());
         if (oids.isEmpty()) {
             return null;
         }
@@ -76,7 +73,11 @@ public final class SourceTables {
                 baseType.equals("citext") || baseType.equals("uuid"),
                 Source.strings(row.getArray("labels")));
         return new Table.Attribute(
-                column, row.getString("cast_type"), baseType, row.getBoolean("virtual"), row.getString("operator_schema"));
+                column,
+                row.getString("cast_type"),
+                baseType,
+                row.getBoolean("virtual"),
+                row.getString("operator_schema"));
     }
 
     static KeyType keyType(String baseType) {

@@ -7,9 +7,9 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.UUID;
 
 /** Puts names and text into SQL so that they stay names and text. */
 final class Sql {
@@ -44,8 +44,8 @@ final class Sql {
         try (InputStream in = Objects.requireNonNull(Sql.class.getResourceAsStream(resource), resource)) {
             return PLACEHOLDER
                     .matcher(new String(in.readAllBytes(), StandardCharsets.UTF_8))
-                    .replaceAll(match ->
-                            Matcher.quoteReplacement(Objects.requireNonNull(values.get(match.group(1)), match.group())));
+                    .replaceAll(match -> Matcher.quoteReplacement(
+                            Objects.requireNonNull(values.get(match.group(1)), match.group())));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -2,8 +2,8 @@ package io.sidekey.sources;
 
 import io.sidekey.model.definition.Column;
 import io.sidekey.model.definition.TableName;
-import java.util.List;
 import java.util.Comparator;
+import java.util.List;
 
 /**
  * A table as its source describes it now.

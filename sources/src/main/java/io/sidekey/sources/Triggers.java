@@ -37,20 +37,17 @@ final class Triggers {
      */
     static String create(TableName table, List<TableName> withPartitions, @Nullable String entity) {
         String function = CaptureFunction.name(entity);
-        StringBuilder sql = new StringBuilder(
-                """
+        StringBuilder sql =
+                new StringBuilder("""
                 CREATE OR REPLACE TRIGGER %1$s AFTER INSERT OR UPDATE OR DELETE ON %2$s
                   FOR EACH ROW EXECUTE FUNCTION %3$s();
                 ALTER TABLE %2$s ENABLE ALWAYS TRIGGER %1$s;
-                """
-                        .formatted(Sql.identifier(name("rows", entity)), Sql.table(table), function));
+                """.formatted(Sql.identifier(name("rows", entity)), Sql.table(table), function));
         for (TableName partition : withPartitions) {
-            sql.append(
-                    """
+            sql.append("""
                     CREATE OR REPLACE TRIGGER %1$s AFTER TRUNCATE ON %2$s EXECUTE FUNCTION %3$s();
                     ALTER TABLE ONLY %2$s ENABLE ALWAYS TRIGGER %1$s;
-                    """
-                            .formatted(Sql.identifier(name("truncate", entity)), Sql.table(partition), function));
+                    """.formatted(Sql.identifier(name("truncate", entity)), Sql.table(partition), function));
         }
         return sql.toString();
     }

@@ -1,10 +1,10 @@
 package io.sidekey.topics;
 
+import io.sidekey.model.ErrorCode;
+import io.sidekey.model.SidekeyException;
 import io.sidekey.model.definition.EntityDefinition;
 import io.sidekey.model.definition.IndexDefinition;
 import java.util.List;
-import io.sidekey.model.ErrorCode;
-import io.sidekey.model.SidekeyException;
 
 /**
  * One replay of an entity's changes into its indexes. It never changes: new definitions make a new build.

@@ -24,8 +24,11 @@ public final class Catalog {
     /** An entity's highest ready build serves, and retires those below it. */
     Catalog(List<Build> defined, Set<String> readyIds, Set<String> retiredIds) {
         Set<String> served = new HashSet<>();
-        for (Build build : defined.stream().sorted(Comparator.comparing(Build::number).reversed()).toList()) {
-            if (retiredIds.contains(build.id()) || served.contains(build.entity().name())) {
+        for (Build build : defined.stream()
+                .sorted(Comparator.comparing(Build::number).reversed())
+                .toList()) {
+            if (retiredIds.contains(build.id())
+                    || served.contains(build.entity().name())) {
                 retired.add(build);
                 continue;
             }
@@ -45,10 +48,14 @@ public final class Catalog {
         return List.copyOf(live);
     }
 
-    public List<Build> loading() { return live.stream().filter(build -> !serves(build)).toList(); }
+    public List<Build> loading() {
+        return live.stream().filter(build -> !serves(build)).toList();
+    }
 
- public List<Build> live(String entity) {
-        return live.stream().filter(build -> build.entity().name().equals(entity)).toList();
+    public List<Build> live(String entity) {
+        return live.stream()
+                .filter(build -> build.entity().name().equals(entity))
+                .toList();
     }
 
     public @Nullable Build newest(String entity) {

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.sidekey.model.Documents;
+import java.io.UncheckedIOException;
 import java.util.Arrays;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
-import java.io.UncheckedIOException;
 
 /** The records of a changes topic. A row's key is {@code <source>/<id>}; a key that starts with a slash is a mark's. */
 public final class ChangeRecords {
@@ -30,7 +30,9 @@ public final class ChangeRecords {
         public static @Nullable Key parse(byte @Nullable [] key) {
             String text = key == null ? "" : new String(key, UTF_8);
             int slash = text.indexOf('/');
-            return slash < 1 || text.length() > LONGEST_KEY || text.indexOf(0) >= 0 ? null : new Key(text.substring(0, slash), text.substring(slash + 1));
+            return slash < 1 || text.length() > LONGEST_KEY || text.indexOf(0) >= 0
+                    ? null
+                    : new Key(text.substring(0, slash), text.substring(slash + 1));
         }
 
         public byte[] toBytes() {
@@ -77,7 +79,8 @@ public final class ChangeRecords {
     }
 
     public static ProducerRecord<byte[], byte[]> mark(String topic, int partition, Mark mark) {
-        return new ProducerRecord<>(topic, partition, (MARK_PREFIX + mark.source()).getBytes(UTF_8), Documents.write(mark));
+        return new ProducerRecord<>(
+                topic, partition, (MARK_PREFIX + mark.source()).getBytes(UTF_8), Documents.write(mark));
     }
 
     /** Null if the record is no mark. */

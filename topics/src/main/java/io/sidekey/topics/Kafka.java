@@ -37,13 +37,20 @@ public final class Kafka implements AutoCloseable {
     private static final Map<String, Object> ADMIN_TIMEOUTS =
             Map.of("default.api.timeout.ms", (int) PATIENCE.toMillis(), "request.timeout.ms", 5_000);
     private static final Map<String, Object> PRODUCER_TUNING = Map.of(
-            "linger.ms", 5,
-            "retry.backoff.ms", 5,
-            "batch.size", 256 << 10,
-            "compression.type", "lz4",
-            "max.block.ms", PATIENCE.toMillis(),
-            "request.timeout.ms", (int) PATIENCE.toMillis(),
-            "delivery.timeout.ms", 2 * (int) PATIENCE.toMillis());
+            "linger.ms",
+            5,
+            "retry.backoff.ms",
+            5,
+            "batch.size",
+            256 << 10,
+            "compression.type",
+            "lz4",
+            "max.block.ms",
+            PATIENCE.toMillis(),
+            "request.timeout.ms",
+            (int) PATIENCE.toMillis(),
+            "delivery.timeout.ms",
+            2 * (int) PATIENCE.toMillis());
 
     private final KafkaSettings settings;
     private final TopicNames names;
@@ -92,10 +99,14 @@ public final class Kafka implements AutoCloseable {
         Map<String, Object> properties = properties(
                 Map.of("max.poll.records", 2_000, "fetch.max.wait.ms", 100),
                 Map.of(
-                        "isolation.level", "read_committed",
-                        "auto.offset.reset", "earliest",
-                        "enable.auto.commit", false,
-                        "allow.auto.create.topics", false));
+                        "isolation.level",
+                        "read_committed",
+                        "auto.offset.reset",
+                        "earliest",
+                        "enable.auto.commit",
+                        false,
+                        "allow.auto.create.topics",
+                        false));
         properties.remove("group.id");
         return create(() -> new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer()));
     }
@@ -142,8 +153,9 @@ public final class Kafka implements AutoCloseable {
         if (cause instanceof TimeoutException) {
             problem = "does not answer. Start it, or correct kafka.bootstrap.servers.";
         } else if (cause instanceof AuthenticationException || cause instanceof AuthorizationException) {
-            problem = "refused access: %s. Check the credentials under 'kafka', and grant them the topics, groups and transactional ids that start with '%s.'."
-                    .formatted(cause.getMessage(), names.namespace());
+            problem =
+                    "refused access: %s. Check the credentials under 'kafka', and grant them the topics, groups and transactional ids that start with '%s.'."
+                            .formatted(cause.getMessage(), names.namespace());
         } else if (cause instanceof UnknownTopicOrPartitionException) {
             problem = "lacks one of Sidekey's topics. Run 'sidekey apply'.";
         } else {

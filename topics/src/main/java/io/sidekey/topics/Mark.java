@@ -1,4 +1,5 @@
 package io.sidekey.topics;
+
 import java.util.Objects;
 
 /** Says that a partition holds every change that the source committed before the ticket was taken. */

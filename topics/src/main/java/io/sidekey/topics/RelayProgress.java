@@ -30,7 +30,11 @@ public record RelayProgress(
      * @param rereadWanted whether a re-read is to start at the next mark
      * @param problem why the entity cannot be kept current, and the way out
      */
-    public record Entity(String fingerprint, boolean rereadWanted, @Nullable Reread reread, @Nullable String problem) {}
+    public record Entity(
+            String fingerprint,
+            boolean rereadWanted,
+            @Nullable Reread reread,
+            @Nullable String problem) {}
 
     /**
      * A re-read under way. It publishes the table's rows, then finds deletions among the ids in the changes topic.

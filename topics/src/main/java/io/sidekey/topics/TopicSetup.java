@@ -65,7 +65,9 @@ public final class TopicSetup {
     /** The settings of an existing topic that differ from the spec, with the values that they should have. */
     public Map<String, String> wrongSettings(TopicSpec spec) {
         Map<String, String> wrong = new HashMap<>(spec.configs());
-        for (Config config : kafka.await(kafka.admin().describeConfigs(List.of(resource(spec))).all()).values()) {
+        for (Config config : kafka.await(
+                        kafka.admin().describeConfigs(List.of(resource(spec))).all())
+                .values()) {
             config.entries().forEach(entry -> wrong.remove(entry.name(), entry.value()));
         }
         return wrong;
@@ -76,7 +78,9 @@ public final class TopicSetup {
                 .map(config -> new ConfigEntry(config.getKey(), config.getValue()))
                 .map(entry -> new AlterConfigOp(entry, AlterConfigOp.OpType.SET))
                 .toList();
-        kafka.await(kafka.admin().incrementalAlterConfigs(Map.of(resource(spec), changes)).all());
+        kafka.await(kafka.admin()
+                .incrementalAlterConfigs(Map.of(resource(spec), changes))
+                .all());
     }
 
     private static ConfigResource resource(TopicSpec spec) {

@@ -5,7 +5,6 @@ import io.sidekey.cli.config.Configuration;
 import io.sidekey.model.ErrorCode;
 import io.sidekey.model.SidekeyException;
 import io.sidekey.model.definition.EntityDefinition;
-import io.sidekey.topics.Build;
 import io.sidekey.topics.Catalog;
 import io.sidekey.topics.CatalogTopic;
 import io.sidekey.topics.Kafka;
@@ -48,7 +47,9 @@ public final class Plan implements AutoCloseable {
 
     public void print(PrintWriter out) {
         out.println(outline.steps().isEmpty() ? "Nothing to change." : "Plan:");
-        outline.steps().stream().flatMap(step -> step.description().lines()).forEach(line -> out.println("  " + Terminal.plain(line)));
+        outline.steps().stream()
+                .flatMap(step -> step.description().lines())
+                .forEach(line -> out.println("  " + Terminal.plain(line)));
         if (!outline.drops().isEmpty()) {
             out.println("Only with --prune:");
             outline.drops().forEach(drop -> out.println("  " + drop));
@@ -67,7 +68,11 @@ public final class Plan implements AutoCloseable {
 
     public void run(Duration lockPatience, PrintWriter out) throws InterruptedException {
         for (Step step : outline.steps()) {
-            step.action().run(lockPatience, reason -> out.println(Terminal.plain("Waiting, because %s: %s".formatted(reason, step.description()))));
+            step.action()
+                    .run(
+                            lockPatience,
+                            reason -> out.println(
+                                    Terminal.plain("Waiting, because %s: %s".formatted(reason, step.description()))));
         }
         if (!outline.steps().isEmpty()) {
             out.println("Applied.");
@@ -80,7 +85,10 @@ public final class Plan implements AutoCloseable {
         Timer reminder = new Timer();
         try (CatalogTopic topic = new CatalogTopic(kafka)) {
             for (Catalog now = topic.catchUp(); !now.loading().isEmpty(); now = topic.poll(Duration.ofMillis(200))) {
-                String loading = now.loading().stream().map(build -> build.entity().name()).distinct().collect(Collectors.joining(", "));
+                String loading = now.loading().stream()
+                        .map(build -> build.entity().name())
+                        .distinct()
+                        .collect(Collectors.joining(", "));
                 if (deadline != null && deadline.isDue()) {
                     throw new SidekeyException(
                             ErrorCode.TIMED_OUT,

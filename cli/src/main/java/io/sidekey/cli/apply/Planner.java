@@ -75,7 +75,8 @@ final class Planner {
         }
         Map<String, String> wrong = topics.wrongSettings(topic);
         if (!wrong.isEmpty()) {
-            steps.add(Step.of("Kafka: set %s on topic %s".formatted(wrong, topic.name()), () -> topics.correctSettings(topic)));
+            steps.add(Step.of(
+                    "Kafka: set %s on topic %s".formatted(wrong, topic.name()), () -> topics.correctSettings(topic)));
         }
     }
 
@@ -110,7 +111,9 @@ final class Planner {
 
     private void planBuild(EntityDefinition entity) {
         Build newest = catalog.newest(entity.name());
-        if (newest != null && newest.entity().equals(entity) && existing.contains(kafka.names().entries(newest))) {
+        if (newest != null
+                && newest.entity().equals(entity)
+                && existing.contains(kafka.names().entries(newest))) {
             return;
         }
         StringBuilder description = new StringBuilder("Build the indexes of " + entity.name());
@@ -140,9 +143,12 @@ final class Planner {
     }
 
     private void planRetirements() {
-        List<String> keptEntities = entities.stream().map(EntityDefinition::name).toList();
-        List<String> keptIndexes =
-                entities.stream().flatMap(entity -> entity.indexes().stream()).map(IndexDefinition::name).toList();
+        List<String> keptEntities =
+                entities.stream().map(EntityDefinition::name).toList();
+        List<String> keptIndexes = entities.stream()
+                .flatMap(entity -> entity.indexes().stream())
+                .map(IndexDefinition::name)
+                .toList();
         for (Build build : catalog.live()) {
             String entity = build.entity().name();
             if (build.equals(catalog.newest(entity))) {
@@ -152,7 +158,8 @@ final class Planner {
             }
             if (!keptEntities.contains(entity)) {
                 drops.add("drop entity " + entity);
-                steps.add(Step.of("Retire build " + build.id(), () -> CatalogTopic.write(kafka, producer, Fact.RETIRED, build)));
+                steps.add(Step.of(
+                        "Retire build " + build.id(), () -> CatalogTopic.write(kafka, producer, Fact.RETIRED, build)));
             }
         }
     }

@@ -23,7 +23,9 @@ final class Wording {
         if (index.include().wholeRow()) {
             clauses.add("including the whole row");
         } else if (!index.include().fields().isEmpty()) {
-            clauses.add(index.include().fields().stream().map(FieldPath::name).collect(Collectors.joining(", ", "including ", "")));
+            clauses.add(index.include().fields().stream()
+                    .map(FieldPath::name)
+                    .collect(Collectors.joining(", ", "including ", "")));
         }
         return index.name() + ": " + String.join("; ", clauses);
     }

@@ -36,8 +36,9 @@ final class BuildTopology {
     static Topology of(Build build, TopicNames names, LocalPartitions partitions) {
         Map<String, String> changelog = new HashMap<>(TopicSpec.rowConfigs(build.eraseWithinMillis()));
         changelog.putAll(TopicSetup.durability(build.replicas()));
-        List<Optional<Set<Integer>>> targets =
-                IntStream.range(0, build.indexPartitions()).mapToObj(partition -> Optional.of(Set.of(partition))).toList();
+        List<Optional<Set<Integer>>> targets = IntStream.range(0, build.indexPartitions())
+                .mapToObj(partition -> Optional.of(Set.of(partition)))
+                .toList();
         StreamPartitioner<Placed, byte[]> placement = (topic, key, value, count) -> targets.get(key.partition());
         Serializer<Placed> keys = (topic, placed) -> placed.key();
         return new Topology()
@@ -66,6 +67,7 @@ final class BuildTopology {
     }
 
     private static StoreBuilder<KeyValueStore<byte[], byte[]>> store(String name) {
-        return Stores.keyValueStoreBuilder(Stores.persistentKeyValueStore(name), Serdes.ByteArray(), Serdes.ByteArray());
+        return Stores.keyValueStoreBuilder(
+                Stores.persistentKeyValueStore(name), Serdes.ByteArray(), Serdes.ByteArray());
     }
 }

@@ -108,7 +108,11 @@ final class GateProcessor extends ContextualProcessor<byte[], byte[], Object, by
     }
 
     private DeadLetter letter(
-            String index, ChangeRecords.@Nullable Key row, @Nullable Version version, RowFault fault, byte @Nullable [] value) {
+            String index,
+            ChangeRecords.@Nullable Key row,
+            @Nullable Version version,
+            RowFault fault,
+            byte @Nullable [] value) {
         RecordMetadata place = context().recordMetadata().orElseThrow();
         return new DeadLetter(
                 Formats.CURRENT,
@@ -120,7 +124,9 @@ final class GateProcessor extends ContextualProcessor<byte[], byte[], Object, by
                 fault.getMessage(),
                 version,
                 new DeadLetter.Place(place.topic(), place.partition(), place.offset()),
-                value == null ? "" : new String(value, 0, Math.min(value.length, EXCERPT_BYTES), StandardCharsets.UTF_8));
+                value == null
+                        ? ""
+                        : new String(value, 0, Math.min(value.length, EXCERPT_BYTES), StandardCharsets.UTF_8));
     }
 
     /** Sends what the gate decides about one record. */

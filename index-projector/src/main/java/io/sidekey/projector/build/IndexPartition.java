@@ -5,11 +5,10 @@ import io.sidekey.model.ErrorCode;
 import io.sidekey.model.SidekeyException;
 import io.sidekey.model.query.EntryScan;
 import io.sidekey.topics.Ticket;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
@@ -19,7 +18,6 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
-import java.util.Collections;
 
 /**
  * One partition of a build's store, from when its task has restored it until the task closes. The task's thread writes,
@@ -102,7 +100,8 @@ final class IndexPartition {
         reading.lock();
         try {
             if (closed) {
-                throw new SidekeyException(ErrorCode.INDEX_NOT_READY, "A partition of the index closed during the read. Try again.");
+                throw new SidekeyException(
+                        ErrorCode.INDEX_NOT_READY, "A partition of the index closed during the read. Try again.");
             }
             return step.get();
         } finally {

@@ -1,11 +1,11 @@
 package io.sidekey.projector.build;
 
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-import java.util.HashMap;
 
 /** The partitions of one build that this node's tasks hold now. Thread-safe. */
 final class LocalPartitions {

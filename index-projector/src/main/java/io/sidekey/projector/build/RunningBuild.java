@@ -6,13 +6,13 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 
 /** A build's Streams application on this node. After a failure it stops, and a new one must take its place. */
 public final class RunningBuild implements AutoCloseable {
@@ -50,8 +50,9 @@ public final class RunningBuild implements AutoCloseable {
         List<IndexPartition> opened = partitions.needingTarget();
         if (!opened.isEmpty()) {
             String topic = kafka.names().entries(build);
-            Map<Integer, Long> ends =
-                    kafka.endOffsets(opened.stream().map(open -> new TopicPartition(topic, open.number())).toList());
+            Map<Integer, Long> ends = kafka.endOffsets(opened.stream()
+                    .map(open -> new TopicPartition(topic, open.number()))
+                    .toList());
             opened.forEach(open -> open.catchUpTo(Objects.requireNonNull(ends.get(open.number()))));
         }
     }
@@ -67,7 +68,8 @@ public final class RunningBuild implements AutoCloseable {
 
     public boolean hasEveryRow() {
         BuildView view = wholeView();
-        return view != null && view.behind(build.since(), build.entity().sources()).isEmpty();
+        return view != null
+                && view.behind(build.since(), build.entity().sources()).isEmpty();
     }
 
     @Override

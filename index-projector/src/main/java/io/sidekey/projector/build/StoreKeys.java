@@ -28,7 +28,11 @@ final class StoreKeys {
 
     static byte[] mark(int gate, String source) {
         byte[] name = source.getBytes(StandardCharsets.UTF_8);
-        return ByteBuffer.allocate(MARK_HEADER_BYTES + name.length).put(MARKS).putChar((char) gate).put(name).array();
+        return ByteBuffer.allocate(MARK_HEADER_BYTES + name.length)
+                .put(MARKS)
+                .putChar((char) gate)
+                .put(name)
+                .array();
     }
 
     static boolean isMark(byte[] key) {

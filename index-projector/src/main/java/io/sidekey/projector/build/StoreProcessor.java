@@ -1,11 +1,11 @@
 package io.sidekey.projector.build;
 
 import io.sidekey.topics.Build;
+import java.util.Objects;
 import org.apache.kafka.streams.processor.api.ContextualProcessor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 
 /** Copies one partition of the entries topic into its store, and offers the store to readers meanwhile. */
 final class StoreProcessor extends ContextualProcessor<byte[], byte[], Void, Void> {

@@ -20,7 +20,9 @@ final class StoreScan implements EntryScan {
         byte[] start = StoreKeys.entry(index, from, NONE);
         this.partition = partition;
         this.end = to == null ? StoreKeys.entry(index + 1, NONE, NONE) : StoreKeys.entry(index, to, NONE);
-        this.iterator = reverse ? partition.store().reverseRange(start, end) : partition.store().range(start, end);
+        this.iterator = reverse
+                ? partition.store().reverseRange(start, end)
+                : partition.store().range(start, end);
     }
 
     @Override

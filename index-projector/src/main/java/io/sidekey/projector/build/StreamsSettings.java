@@ -29,7 +29,8 @@ final class StreamsSettings {
         Map<String, Object> required = new HashMap<>();
         required.put("application.id", node.kafka().names().application(build));
         required.put("state.dir", node.stores().toString());
-        // Otherwise a row's state could survive a crash that loses its entries, and the replay would look like a repeat.
+        // Otherwise a row's state could survive a crash that loses its entries, and the replay would look like a
+        // repeat.
         required.put("processing.guarantee", StreamsConfig.EXACTLY_ONCE_V2);
         required.put(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, true);
         required.put("acks", "all");

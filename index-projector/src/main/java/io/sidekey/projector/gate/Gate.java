@@ -31,7 +31,8 @@ public final class Gate {
     private final List<EntryMaker> makers;
 
     public Gate(List<IndexDefinition> indexes, int partitions) {
-        makers = indexes.stream().map(index -> new EntryMaker(index, partitions)).toList();
+        makers =
+                indexes.stream().map(index -> new EntryMaker(index, partitions)).toList();
     }
 
     /** Returns the row's state to store, or null if the change is old and nothing was emitted. */
@@ -64,7 +65,8 @@ public final class Gate {
             } else if (before.index(index).letterOpen()) {
                 effects.resolveLetter(index);
             }
-            InIndex now = new InIndex(fault != null, difference(index, before.index(index).entries(), entries, effects, stale));
+            InIndex now = new InIndex(
+                    fault != null, difference(index, before.index(index).entries(), entries, effects, stale));
             after.add(now);
             room -= now.bytes();
         }
@@ -124,8 +126,10 @@ public final class Gate {
             while (next < old.size() && Arrays.compareUnsigned(old.get(next).key(), entry.key()) < 0) {
                 stale.add(new Stale(index, old.get(next++)));
             }
-            Written same = next < old.size() && Arrays.equals(old.get(next).key(), entry.key()) ? old.get(next++) : null;
-            long fingerprint = Hashing.farmHashFingerprint64().hashBytes(entry.value()).asLong();
+            Written same =
+                    next < old.size() && Arrays.equals(old.get(next).key(), entry.key()) ? old.get(next++) : null;
+            long fingerprint =
+                    Hashing.farmHashFingerprint64().hashBytes(entry.value()).asLong();
             if (same == null || same.fingerprint() != fingerprint) {
                 effects.put(index, entry.partition(), entry.key(), entry.value());
             }

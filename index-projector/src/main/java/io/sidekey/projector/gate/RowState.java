@@ -54,7 +54,8 @@ record RowState(Version version, List<InIndex> indexes) {
         ByteBuffer out = ByteBuffer.allocate(size);
         out.put((byte) Formats.CURRENT).putLong(version.epoch()).putLong(version.sequence());
         for (InIndex index : indexes) {
-            out.put((byte) (index.letterOpen() ? 1 : 0)).putChar((char) index.entries().size());
+            out.put((byte) (index.letterOpen() ? 1 : 0))
+                    .putChar((char) index.entries().size());
             for (Written entry : index.entries()) {
                 out.putChar((char) entry.partition()).putChar((char) entry.key().length);
                 out.put(entry.key()).putLong(entry.fingerprint());

@@ -14,11 +14,10 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 
 /** Gathers a {@link Status} from the sources and from Kafka. */
 public final class StatusReader {
@@ -43,13 +42,27 @@ public final class StatusReader {
             Build build = catalog.buildOf(index);
             Build next = catalog.newest(build.entity().name());
             Status.Progress progress = next == null || catalog.serves(next) ? null : progress(next, relays);
-            indexes.add(index(index, build, catalog.serves(build), health.apply(build), progress, letters.getOrDefault(index, 0L)));
+            indexes.add(index(
+                    index,
+                    build,
+                    catalog.serves(build),
+                    health.apply(build),
+                    progress,
+                    letters.getOrDefault(index, 0L)));
         }
-        return new Status(kafka.names().namespace(), asked.stream().map(CompletableFuture::join).toList(), indexes);
+        return new Status(
+                kafka.names().namespace(),
+                asked.stream().map(CompletableFuture::join).toList(),
+                indexes);
     }
 
     private static Status.OfIndex index(
-            String name, Build build, boolean serves, BuildHealth health, Status.@Nullable Progress progress, long letters) {
+            String name,
+            Build build,
+            boolean serves,
+            BuildHealth health,
+            Status.@Nullable Progress progress,
+            long letters) {
         Instant asOf = serves ? health.asOf() : null;
         return new Status.OfIndex(
                 name,
@@ -74,16 +87,22 @@ public final class StatusReader {
         String mode = "polling";
         if (!backlog.relayConnected()) {
             mode = "absent";
-            problems.add("No relay is working on source '%s'. Start 'sidekey relay', or see its log.".formatted(settings.name()));
+            problems.add("No relay is working on source '%s'. Start 'sidekey relay', or see its log."
+                    .formatted(settings.name()));
         } else if (relay != null && relay.draining() != null) {
-            notes.add("The relay polls the outbox table of '%s', because %s".formatted(settings.name(), relay.draining()));
+            notes.add("The relay polls the outbox table of '%s', because %s"
+                    .formatted(settings.name(), relay.draining()));
         } else if (relay != null) {
             mode = "following";
         }
         if (relay != null) {
-            relay.entities().values().stream().map(RelayProgress.Entity::problem).filter(Objects::nonNull).forEach(problems::add);
+            relay.entities().values().stream()
+                    .map(RelayProgress.Entity::problem)
+                    .filter(Objects::nonNull)
+                    .forEach(problems::add);
         }
-        return new Status.OfSource(settings.name(), mode, backlog.changes(), backlog.retainedLogBytes(), notes, problems);
+        return new Status.OfSource(
+                settings.name(), mode, backlog.changes(), backlog.retainedLogBytes(), notes, problems);
     }
 
     private Status.Progress progress(Build build, Map<String, RelayProgress> relays) {
@@ -91,17 +110,26 @@ public final class StatusReader {
         List<String> waitingFor = new ArrayList<>();
         for (String source : build.entity().sources()) {
             RelayProgress relay = relays.get(source);
-            RelayProgress.Entity entity = relay == null ? null : relay.entities().get(build.entity().name());
+            RelayProgress.Entity entity =
+                    relay == null ? null : relay.entities().get(build.entity().name());
             RelayProgress.Reread reread = entity == null ? null : entity.reread();
             rowsRead += reread == null ? 0 : reread.rows();
-            if (relay == null || entity == null || entity.rereadWanted() || reread != null || !relay.hasPassed(build.since())) {
+            if (relay == null
+                    || entity == null
+                    || entity.rereadWanted()
+                    || reread != null
+                    || !relay.hasPassed(build.since())) {
                 waitingFor.add(source);
             }
         }
         String changes = kafka.names().changes(build.entity().name());
-        long total = kafka.endOffsets(kafka.partitions(changes)).values().stream().mapToLong(Long::longValue).sum();
+        long total = kafka.endOffsets(kafka.partitions(changes)).values().stream()
+                .mapToLong(Long::longValue)
+                .sum();
         long done = kafka
-                .await(kafka.admin().listConsumerGroupOffsets(kafka.names().application(build)).partitionsToOffsetAndMetadata())
+                .await(kafka.admin()
+                        .listConsumerGroupOffsets(kafka.names().application(build))
+                        .partitionsToOffsetAndMetadata())
                 .entrySet()
                 .stream()
                 .filter(offset -> offset.getKey().topic().equals(changes) && offset.getValue() != null)
