@@ -32,7 +32,11 @@ public final class ValueMatcher {
     private final List<Comparison> comparisons = new ArrayList<>();
     private final boolean needsDeclaredOrder;
 
-    /** @throws SidekeyException if the condition's values do not suit its type */
+    /**
+     * Encodes the condition's values once.
+     *
+     * @throws SidekeyException if the condition's values do not suit its type
+     */
     public ValueMatcher(Condition condition) {
         this.condition = condition;
         FieldType type = condition.type();
@@ -55,7 +59,11 @@ public final class ValueMatcher {
         return condition;
     }
 
-    /** @throws BadValue if the answer hangs on where the value sorts in a declared type that it does not have */
+    /**
+     * Tests a field's value, which is null if the field is absent.
+     *
+     * @throws BadValue if the answer hangs on where the value sorts in a declared type that it does not have
+     */
     public boolean matches(JsonValue value) throws BadValue {
         return switch (condition.operator()) {
             case EXISTS -> value.isNull() == condition.values().contains(Literal.FALSE);

@@ -57,7 +57,9 @@ public final class EntryMaker {
         return entries;
     }
 
+    // A row that one condition rules out is not faulted for another.
     private boolean meetsWhere(JsonValue row) throws RowFault {
+        RowFault fault = null;
         for (ValueMatcher matcher : where) {
             FieldPath path = matcher.condition().path();
             JsonValue value = row.at(path.segments());
@@ -66,8 +68,11 @@ public final class EntryMaker {
                     return false;
                 }
             } catch (BadValue e) {
-                throw RowFault.wrongType(path.name(), value.excerpt(), String.valueOf(e.getMessage()));
+                fault = RowFault.wrongType(path.name(), value.excerpt(), String.valueOf(e.getMessage()));
             }
+        }
+        if (fault != null) {
+            throw fault;
         }
         return true;
     }

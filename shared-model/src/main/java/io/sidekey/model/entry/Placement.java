@@ -32,7 +32,11 @@ public final class Placement {
     private final List<KeyCodec> codecs;
     private final Map<ByteBuffer, Integer> widths = new HashMap<>();
 
-    /** @throws SidekeyException if a key listed under {@code spread} does not suit the partition key */
+    /**
+     * The placement of one index over so many partitions.
+     *
+     * @throws SidekeyException if a key listed under {@code spread} does not suit the partition key
+     */
     public Placement(IndexDefinition index, int partitions) {
         this.partitions = partitions;
         codecs = index.partitionKey().stream().map(KeyCodec::of).toList();

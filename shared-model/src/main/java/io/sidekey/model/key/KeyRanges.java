@@ -29,7 +29,11 @@ public final class KeyRanges {
         return new KeyRanges(ordered.stream().map(KeyRange::ofValue).toList());
     }
 
-    /** @param values encoded by {@code codec}, none of them null; with no value, nothing matches */
+    /**
+     * The values that stand in this relation to the given ones.
+     *
+     * @param values encoded by {@code codec}, none of them null; with no value, nothing matches
+     */
     public static KeyRanges comparing(KeyCodec codec, Operator operator, List<byte[]> values) {
         if (values.isEmpty()) {
             return anyOf(values);

@@ -41,7 +41,11 @@ public record Query(
         return QueryParameters.read(parameters);
     }
 
-    /** @throws SidekeyException if the body is no query, or too large */
+    /**
+     * Reads the body of a POST.
+     *
+     * @throws SidekeyException if the body is no query, or too large
+     */
     public static Query fromJson(byte[] body) {
         return QueryBody.read(body);
     }

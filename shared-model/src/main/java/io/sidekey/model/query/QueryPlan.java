@@ -35,6 +35,8 @@ public final class QueryPlan {
     }
 
     /**
+     * Checks a query against its index, and chooses where to read.
+     *
      * @param sources those whose entries may be shown; any other's are left out
      * @throws SidekeyException if the query does not suit the index
      */
