@@ -75,7 +75,8 @@ public final class Placement {
     private static int hash(byte[] bytes, int length, int buckets) {
         CRC32C crc = new CRC32C();
         crc.update(bytes, 0, length);
-        return (int) (((crc.getValue() * GOLDEN_RATIO) >>> Integer.SIZE) * buckets >>> Integer.SIZE);
+        long mixed = (crc.getValue() * GOLDEN_RATIO) >>> Integer.SIZE;
+        return (int) ((mixed * buckets) >>> Integer.SIZE);
     }
 
     private ByteBuffer leadingParts(IndexDefinition index, String name) {

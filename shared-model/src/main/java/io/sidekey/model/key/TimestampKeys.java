@@ -106,6 +106,7 @@ final class TimestampKeys {
         return next > 5 || (next == 5 && (more || micros % 2 == 1)) ? micros + 1 : micros;
     }
 
+    @SuppressWarnings("OrphanedFormatString") // %2B is meant as written.
     private static long offset(Spelling spelling) throws BadValue {
         if (spelling.atEnd()) {
             return 0;

@@ -192,7 +192,7 @@ class QueryOracleTest {
     }
 
     private Comparator<Line> by(List<OracleField> fields) {
-        Comparator<Line> order = (left, right) -> 0;
+        Comparator<Line> order = (unusedLeft, unusedRight) -> 0;
         for (OracleField field : fields) {
             order = order.thenComparing(
                     line -> line.value(field),
