@@ -1,6 +1,7 @@
 package io.sidekey.cli;
 
 import io.sidekey.cli.config.Configuration;
+import io.sidekey.cli.dev.DevCommand;
 import io.sidekey.model.SidekeyException;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
@@ -19,6 +20,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         name = "sidekey",
         description = "Global secondary indexes for sharded PostgreSQL.",
         subcommands = {
+            DevCommand.class,
             ApplyCommand.class,
             RelayCommand.class,
             ProjectorCommand.class,
