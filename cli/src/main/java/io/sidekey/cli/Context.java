@@ -5,10 +5,12 @@ import io.sidekey.cli.dev.DevServers;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
 /** What every command has: its configuration and its output. */
+@Command
 final class Context {
     @SuppressWarnings("NullAway.Init") // picocli sets it.
     @Spec(Spec.Target.MIXEE)
