@@ -22,6 +22,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.extension.AfterTestExecutionCallback;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
@@ -134,6 +136,21 @@ class DevIT {
         dev.start().awaitLog(READY);
         assertThat(firstValue(dev, ".sidekey", "shard1", "SELECT count(*) FROM movies"))
                 .isEqualTo("2005");
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void ctrlCLeavesNoProcess() throws Exception {
+        // As on a terminal, the signal goes to a whole process group. A build in the background would have it ignored.
+        launcher = launcher.under("env", "--default-signal=INT", "setsid");
+        Service dev = dev("--servers-only").awaitLog(READY);
+        assertThat(processesInFolder()).isNotEmpty();
+
+        new ProcessBuilder("sh", "-c", "kill -s INT -- -" + dev.process().pid()).start().waitFor();
+
+        assertThat(dev.awaitExit()).isEqualTo(130);
+        assertThat(processesInFolder()).isEmpty();
+        assertThat(folder.resolve(".sidekey/servers.properties")).doesNotExist();
     }
 
     @Test

@@ -19,7 +19,7 @@ import picocli.CommandLine.Spec;
         description = {
             "Run everything in one process, with an embedded Kafka and PostgreSQL.",
             "With no configuration, it runs a movie example.",
-            "They stand in where the configuration has no kafka, and for each source with no url. A .sql file with the"
+            "The servers stand in for a missing kafka, and for each source with no url. A .sql file with the"
                     + " configuration's name runs once on each new embedded source, and can read the settings"
                     + " sidekey.source, sidekey.shard and sidekey.shards."
         })

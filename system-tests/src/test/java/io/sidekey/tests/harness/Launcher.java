@@ -23,15 +23,17 @@ public final class Launcher {
     private static final List<Process> STARTED = new ArrayList<>();
 
     private final Path folder;
+    private final List<String> wrapper;
     private final Map<String, String> environment;
 
     public Launcher(Path folder) {
         // Tests are over before the optimizing compiler would have paid for the cores that it takes.
-        this(folder, Map.of("SIDEKEY_NO_BUILD", "1", "SIDEKEY_JAVA_OPTS", "-XX:TieredStopAtLevel=1"));
+        this(folder, List.of(), Map.of("SIDEKEY_NO_BUILD", "1", "SIDEKEY_JAVA_OPTS", "-XX:TieredStopAtLevel=1"));
     }
 
-    private Launcher(Path folder, Map<String, String> environment) {
+    private Launcher(Path folder, List<String> wrapper, Map<String, String> environment) {
         this.folder = folder;
+this.wrapper = wrapper;
         this.environment = environment;
     }
 
@@ -39,8 +41,13 @@ public final class Launcher {
     public Launcher with(String variable, String value) {
         Map<String, String> extended = new HashMap<>(environment);
         extended.put(variable, value);
-        return new Launcher(folder, extended);
+        return new Launcher(folder, wrapper, extended);
     }
+
+    /** A launcher that puts these words before the script. They must end by executing it. */
+    public Launcher under(String... words) {
+return new Launcher(folder, List.of(words), environment);
+}
 
     /** Runs a command to its end. */
     public Outcome run(String... arguments) {
@@ -67,7 +74,8 @@ public final class Launcher {
     }
 
     private ProcessBuilder builder(List<String> arguments) {
-        List<String> command = new ArrayList<>(List.of(SCRIPT.toString()));
+        List<String> command = new ArrayList<>(wrapper);
+command.add(SCRIPT.toString());
         command.addAll(arguments);
         ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
         builder.environment().putAll(environment);
