@@ -146,7 +146,9 @@ class DevIT {
         Service dev = dev("--servers-only").awaitLog(READY);
         assertThat(processesInFolder()).isNotEmpty();
 
-        new ProcessBuilder("sh", "-c", "kill -s INT -- -" + dev.process().pid()).start().waitFor();
+        new ProcessBuilder("sh", "-c", "kill -s INT -- -" + dev.process().pid())
+                .start()
+                .waitFor();
 
         assertThat(dev.awaitExit()).isEqualTo(130);
         assertThat(processesInFolder()).isEmpty();

@@ -33,7 +33,7 @@ public final class Launcher {
 
     private Launcher(Path folder, List<String> wrapper, Map<String, String> environment) {
         this.folder = folder;
-this.wrapper = wrapper;
+        this.wrapper = wrapper;
         this.environment = environment;
     }
 
@@ -46,8 +46,8 @@ this.wrapper = wrapper;
 
     /** A launcher that puts these words before the script. They must end by executing it. */
     public Launcher under(String... words) {
-return new Launcher(folder, List.of(words), environment);
-}
+        return new Launcher(folder, List.of(words), environment);
+    }
 
     /** Runs a command to its end. */
     public Outcome run(String... arguments) {
@@ -75,7 +75,7 @@ return new Launcher(folder, List.of(words), environment);
 
     private ProcessBuilder builder(List<String> arguments) {
         List<String> command = new ArrayList<>(wrapper);
-command.add(SCRIPT.toString());
+        command.add(SCRIPT.toString());
         command.addAll(arguments);
         ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
         builder.environment().putAll(environment);
