@@ -2,6 +2,7 @@ package io.sidekey.cli.config;
 
 import io.sidekey.model.Excerpts;
 import io.sidekey.model.Names;
+import io.sidekey.model.definition.Column;
 import io.sidekey.model.definition.EntityDefinition;
 import io.sidekey.model.definition.IndexDefinition;
 import java.util.ArrayList;
@@ -100,7 +101,8 @@ record DeclaredEntity(
         refuseColumns(capture, "capture", problems);
         fetch.ifPresent(selection -> refuseColumns(selection, "fetch", problems));
         Field.Finder finder = field -> field.checkedPath(problems).map(path -> new Field(path, Optional.empty()));
-        return new EntityDefinition(name, null, sources, List.of(), resolveIndexes(finder, problems), List.of());
+        List<IndexDefinition> resolved = resolveIndexes(finder, List.of(), problems);
+        return new EntityDefinition(name, null, sources, List.of(), resolved, List.of());
     }
 
     private void refuseColumns(Selection selection, String key, Problems problems) {
@@ -114,7 +116,7 @@ record DeclaredEntity(
     }
 
     private EntityDefinition resolveTable(SharedTable found, Problems problems) {
-        List<IndexDefinition> resolved = resolveIndexes(found::field, problems);
+        List<IndexDefinition> resolved = resolveIndexes(found::field, found.allColumns(), problems);
         Set<String> captured = new HashSet<>(found.columns(capture));
         resolved.forEach(index -> captured.addAll(index.rootFields()));
         indexes.stream()
@@ -131,7 +133,9 @@ record DeclaredEntity(
                 fetch.map(found::columns).orElse(columns));
     }
 
-    private List<IndexDefinition> resolveIndexes(Field.Finder finder, Problems problems) {
-        return indexes.stream().map(index -> index.resolve(finder, problems)).toList();
+    private List<IndexDefinition> resolveIndexes(Field.Finder finder, List<Column> columns, Problems problems) {
+        return indexes.stream()
+                .map(index -> index.resolve(finder, columns, problems))
+                .toList();
     }
 }

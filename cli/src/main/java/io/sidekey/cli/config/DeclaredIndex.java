@@ -2,6 +2,7 @@ package io.sidekey.cli.config;
 
 import io.sidekey.model.Excerpts;
 import io.sidekey.model.Limits;
+import io.sidekey.model.definition.Column;
 import io.sidekey.model.definition.Condition;
 import io.sidekey.model.definition.FieldPath;
 import io.sidekey.model.definition.FieldType;
@@ -64,8 +65,12 @@ record DeclaredIndex(
         return parts.stream().flatMap(part -> DeclaredKeyPart.read(part, isSortKey).stream());
     }
 
-    /** Leaves out whatever has a problem. */
-    IndexDefinition resolve(Field.Finder finder, Problems problems) {
+    /**
+     * Leaves out whatever has a problem.
+     *
+     * @param columns all of the table's; none for documents
+     */
+    IndexDefinition resolve(Field.Finder finder, List<Column> columns, Problems problems) {
         List<KeyPart> partitionKey = new ArrayList<>();
         List<KeyPart> sortKey = new ArrayList<>();
         Set<String> keyNames = new HashSet<>();
@@ -90,7 +95,7 @@ record DeclaredIndex(
                 name,
                 partitionKey,
                 sortKey,
-                resolveInclude(finder),
+                resolveInclude(finder).typedBy(columns),
                 resolveWhere(finder, keyTypes, problems),
                 spread.spread());
         // Against a key that has lost a part, the spread keys would be refused wrongly.

@@ -87,6 +87,13 @@ final class SharedTable {
                 .filter(found -> isReachable(found, field.line()));
     }
 
+    /** Each column as the first source that has it describes it. Nothing is checked, since the file may not use it. */
+    List<Column> allColumns() {
+        return columns.values().stream()
+                .map(bySource -> bySource.values().iterator().next())
+                .toList();
+    }
+
     List<String> columns(Selection selection) {
         List<Column> found = new ArrayList<>();
         if (selection.all()) {

@@ -79,11 +79,19 @@ class IndexesTest {
     void capturesWhatIsIncludedOrTested() {
         EntityDefinition listed = movie("sort_key: year, include: [meta.a, grade], where: {seen: true}");
         assertThat(listed.indexes().get(0).include())
-                .isEqualTo(new Include(false, List.of(FieldPath.of("meta", "a"), FieldPath.of("grade"))));
+                .isEqualTo(new Include(
+                        false,
+                        List.of(FieldPath.of("meta", "a"), FieldPath.of("grade")),
+                        Map.of("grade", new FieldType(TEXT, false, GRADES))));
         assertThat(listed.columns()).containsExactly("grade", "meta", "seen", "year");
 
         EntityDefinition all = movie("sort_key: year, include: all");
-        assertThat(all.indexes().get(0).include()).isEqualTo(Include.ALL);
+        Include wholeRow = all.indexes().get(0).include();
+        assertThat(wholeRow.wholeRow()).isTrue();
+        assertThat(wholeRow.fields()).map(FieldPath::name).isEqualTo(all.columns());
+        assertThat(wholeRow.columnTypes())
+                .containsEntry("cast", new FieldType(TEXT, true, List.of()))
+                .doesNotContainKey("meta");
         assertThat(all.columns()).containsExactly("cast", "grade", "meta", "meta.code", "seen", "year");
 
         assertThat(index("sort_key: year, include: keys, store: embedded").include())
