@@ -21,6 +21,7 @@
     <module>outbox-relay</module>
     <module>index-projector</module>
     <module>http-api</module>
+    <module>client</module>
     <module>cli</module>
     <module>system-tests</module>
   </modules>
@@ -77,6 +78,11 @@
       <dependency>
         <groupId>io.sidekey</groupId>
         <artifactId>sidekey-http-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.sidekey</groupId>
+        <artifactId>sidekey-client</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -19,6 +19,11 @@
       <artifactId>sidekey-cli</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.sidekey</groupId>
+      <artifactId>sidekey-client</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
       <scope>test</scope>

@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ModuleRulesTest {
     private static final List<String> MODULES =
-            List.of("model", "topics", "sources", "relay", "projector", "http", "cli");
+            List.of("model", "topics", "sources", "relay", "projector", "http", "client", "cli");
     private static final JavaClasses CLASSES = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
             .importPackages("io.sidekey");
@@ -21,6 +21,7 @@ class ModuleRulesTest {
     @ParameterizedTest(name = "{0} may use [{1}]")
     @CsvSource(textBlock = """
             model,     ''
+            client,    model
             topics,    model
             sources,   model
             relay,     model topics sources

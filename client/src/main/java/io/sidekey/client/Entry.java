@@ -1,0 +1,24 @@
+package io.sidekey.client;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One line of an index. Its values are {@link String}, {@link java.math.BigDecimal}, {@link Boolean}, null, and
+ * unmodifiable lists and maps of these.
+ *
+ * @param id for a composite primary key, the text of a JSON array
+ * @param row null unless the query has {@link Query#fetch}
+ */
+public record Entry(
+        String id,
+        String source,
+        Map<String, @Nullable Object> key,
+        Map<String, @Nullable Object> fields,
+        @Nullable Map<String, @Nullable Object> row) {
+
+    /** Fills a record's components by name from the key, the row, the fields, and last {@code id} and {@code source}. */
+    public <T extends Record> T as(Class<T> type) {
+        return type.cast(RecordMapping.of(type).fill(NamedValues.of(this), this));
+    }
+}

@@ -1,0 +1,135 @@
+package io.sidekey.client;
+
+import static io.sidekey.client.SidekeyClientException.INVALID_CONFIGURATION;
+
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.http.HttpClient;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Queries indexes through a projector. It is safe for many threads: make one and share it. Every failure is a
+ * {@link SidekeyClientException}.
+ *
+ * <pre>{@code
+ * SidekeyClient sidekey = SidekeyClient.at("http://127.0.0.1:7700").build();
+ * for (Movie movie : sidekey.query(Query.on("movies_by_actor").where(eq("cast", "Tom Hanks")), Movie.class)) { ... }
+ * }</pre>
+ */
+public final class SidekeyClient {
+    private final Transport transport;
+
+    private SidekeyClient(Transport transport) {
+        this.transport = transport;
+    }
+
+    /** Starts a client for a projector, or for a load balancer before several. The address may have a path. */
+    public static Builder at(String url) {
+        return new Builder(url);
+    }
+
+    /** All entries. Nothing is sent until they are iterated. */
+    public Results<Entry> query(Query query) {
+        return new Results<>(query, this::page);
+    }
+
+    /** All entries, each mapped by {@link Entry#as}. Nothing is sent until they are iterated. */
+    public <T extends Record> Results<T> query(Query query, Class<T> type) {
+        return new Results<>(query, next -> page(next, type));
+    }
+
+    public Page<Entry> page(Query query) {
+        return Answers.page(transport.send(query));
+    }
+
+    public <T extends Record> Page<T> page(Query query, Class<T> type) {
+        return page(query).map(entry -> entry.as(type));
+    }
+
+    public Count count(Query query) {
+        return Answers.count(transport.send(query.count()));
+    }
+
+    /** A client's settings. */
+    public static final class Builder {
+        private static final Duration LONGEST_TIMEOUT = Duration.ofDays(1);
+
+        private final String url;
+        private @Nullable String token;
+        private Duration connectTimeout = Duration.ofSeconds(5);
+        private Duration timeout = Duration.ofSeconds(30);
+        private int attempts = 5;
+        private Time time = new Time() {};
+
+        private Builder(String url) {
+            require(
+                    isPlainHttp(url),
+                    "Give an address such as http://127.0.0.1:7700, with no user, query or fragment.");
+            this.url = url.replaceFirst("/+$", "");
+        }
+
+        /** Sent as a bearer token. Null, the default, sends none. */
+        public Builder token(@Nullable String token) {
+            this.token = token == null ? null : token.strip();
+            // The JDK's own refusal of a header would show the token.
+            require(
+                    this.token == null || this.token.matches("[ -~]+"),
+                    "The token is empty, or has characters other than printable ASCII. For no token, pass null.");
+            return this;
+        }
+
+        /** For each attempt to connect. The default is 5 seconds. */
+        public Builder connectTimeout(Duration connectTimeout) {
+            this.connectTimeout = checked(connectTimeout);
+            return this;
+        }
+
+        /** For one page or count, retries included, on top of a consistent read's wait. The default is 30 seconds. */
+        public Builder timeout(Duration timeout) {
+            this.timeout = checked(timeout);
+            return this;
+        }
+
+        /** The most tries for one page or count: 5 by default, and 1 for no retries. */
+        public Builder attempts(int attempts) {
+            require(attempts >= 1, "A request needs at least 1 attempt.");
+            this.attempts = attempts;
+            return this;
+        }
+
+        Builder time(Time time) {
+            this.time = time;
+            return this;
+        }
+
+        public SidekeyClient build() {
+            HttpClient http = HttpClient.newBuilder()
+                    .version(HttpClient.Version.HTTP_1_1)
+                    .connectTimeout(connectTimeout)
+                    .build();
+            return new SidekeyClient(new Transport(http, url, token, timeout, attempts, time));
+        }
+
+        private static boolean isPlainHttp(String url) {
+            try {
+                return url.matches("(?i)https?://[^@?#]+") && new URI(url).getHost() != null;
+            } catch (URISyntaxException e) {
+                return false;
+            }
+        }
+
+        private static Duration checked(Duration timeout) {
+            require(
+                    timeout.compareTo(Duration.ZERO) > 0 && timeout.compareTo(LONGEST_TIMEOUT) <= 0,
+                    "A timeout must be above zero and at most a day, not %s.".formatted(timeout));
+            return timeout;
+        }
+
+        private static void require(boolean valid, String problem) {
+            if (!valid) {
+                throw new SidekeyClientException(INVALID_CONFIGURATION, problem);
+            }
+        }
+    }
+}
