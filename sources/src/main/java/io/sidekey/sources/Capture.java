@@ -54,7 +54,8 @@ public record Capture(
                                 .formatted(table, column));
             }
         }
-        if (!now.keyNames().equals(keyColumns)) {
+        RowExpressions row = new RowExpressions(now, now.attributes(columns));
+        if (!now.keyNames().equals(keyColumns) || !row.id("t").equals(idSql)) {
             throw source.misconfigured("the primary key of %s has changed. Run 'sidekey apply'.".formatted(table));
         }
         List<Triggers.OnTable> triggers = Triggers.on(source, now, documents() ? null : entity);
@@ -63,8 +64,8 @@ public record Capture(
                     "Sidekey's trigger on %s is missing or disabled. Run 'sidekey apply'.".formatted(table));
         }
         List<String> facts = new ArrayList<>(List.of(revision));
-        for (Table.Attribute attribute : now.attributes(columns)) {
-            facts.add(attribute.column().sqlType());
+        for (Table.Attribute attribute : row.watched()) {
+            facts.add(attribute.revision());
             facts.addAll(attribute.column().labels());
         }
         triggers.forEach(partition -> facts.add(partition.fingerprint()));

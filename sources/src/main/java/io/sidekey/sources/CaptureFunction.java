@@ -21,6 +21,7 @@ final class CaptureFunction {
         values.put("old_id", row.id("OLD"));
         values.put("new_id", row.id("NEW"));
         values.put("payload", row.payload("NEW"));
+        values.put("partition", row.table().partitioned() ? "TG_RELID" : "NULL");
         values.put("id_query", Sql.literal("SELECT " + row.id("($1)")));
         values.put("payload_query", Sql.literal("SELECT " + row.payload("($1)")));
         values.put("id_taken_query", Sql.literal(idTaken(row)));

@@ -95,6 +95,7 @@ public final class Installer {
                 + CaptureFunction.create(entity, row)
                 + Triggers.create(
                         name, triggers.stream().map(Triggers.OnTable::table).toList(), entity)
+                + Triggers.allowNewPartitions(table, triggers, entity)
                 + register(entity, row);
         String description = "capture %s from %s (%s), and read its rows"
                 .formatted(entity, name, RowExpressions.join(row.captured(), ", ", Table.Attribute::name));
@@ -151,9 +152,9 @@ public final class Installer {
     private static RowExpressions documents() {
         List<Table.Attribute> columns = Stream.of("entity", "id", "document")
                 .map(name -> new Column(name, "text", KeyType.TEXT, false, false, List.of()))
-                .map(column -> new Table.Attribute(column, "text", "text", false, "pg_catalog"))
+                .map(column -> new Table.Attribute(column, "text", false, "text", false, "pg_catalog", ""))
                 .toList();
         return new RowExpressions(
-                new Table(RowExpressions.DOCUMENTS, 0, columns, columns.subList(0, 2)), columns.subList(2, 3));
+                new Table(RowExpressions.DOCUMENTS, 0, false, columns, columns.subList(0, 2)), columns.subList(2, 3));
     }
 }

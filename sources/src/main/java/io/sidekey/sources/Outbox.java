@@ -34,9 +34,11 @@ public final class Outbox {
     public record Mark(long sequence) implements Item {}
 
     private final Source source;
+    private final DrainedPartitions partitions;
 
     private Outbox(Source source) {
         this.source = source;
+        this.partitions = new DrainedPartitions(source);
     }
 
     /** Null if another relay holds the source. The election lasts as long as the connection. */
@@ -62,8 +64,9 @@ public final class Outbox {
                 FROM pg_control_system()""", row -> row.getString(1), installation.id());
     }
 
-    /** Returns the mark's sequence number. */
+    /** Must directly follow a look at the captures' fingerprints. Returns the mark's sequence number. */
     public long writeMark(long ticket) {
+        partitions.forgetAttached();
         // The log is read only once it is on disk, so this commit must not be left to the background writer.
         return source.one("""
                 WITH noted AS (UPDATE sidekey.source SET last_ticket = ?)
@@ -92,11 +95,17 @@ public final class Outbox {
         source.inTransaction(() -> {
             List<Item> items = new ArrayList<>(sequences.length);
             source.forEach(
-                    "DELETE FROM sidekey.outbox WHERE sequence = ANY (?) RETURNING sequence, entity, id, payload",
-                    row -> items.add(item(row.getLong(1), row.getString(2), row.getString(3), row.getBytes(4))),
+                    "DELETE FROM sidekey.outbox WHERE sequence = ANY (?) RETURNING sequence, entity, id, payload, partition_oid",
+                    row -> {
+                        String entity = row.getString(2);
+                        items.add(item(row.getLong(1), entity, row.getString(3), row.getBytes(4)));
+                        partitions.note(entity, row.getLong(5));
+                    },
                     sequences);
             if (!items.isEmpty()) {
                 items.sort(Comparator.comparingLong(Item::sequence));
+                long first = items.get(0).sequence();
+                partitions.entitiesThatLostOne().forEach(entity -> items.add(0, new RereadRequest(first, entity)));
                 publish.accept(items);
             }
             return items;

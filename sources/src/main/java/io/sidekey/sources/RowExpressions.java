@@ -27,17 +27,20 @@ record RowExpressions(Table table, List<Table.Attribute> captured) {
         return documents() ? table.attributes(List.of("id")) : table.key();
     }
 
+    /** Ids are equal only if their bytes are, whatever the collation of the key. */
     String id(String row) {
         List<Table.Attribute> key = idColumns();
         if (key.size() == 1) {
-            return idText(row, key.get(0));
+            return "(" + idText(row, key.get(0)) + " COLLATE \"C\")";
         }
         return "('[' || " + join(key, " || ',' || ", part -> idJson(row, part)) + " || ']')";
     }
 
     String payload(String row) {
         if (documents()) {
-            return column(row, captured.get(0));
+            // The space keeps these malformed documents from passing for a deletion, or for the note on a large row.
+            return "CASE WHEN %1$s = 'null' OR starts_with(%1$s, '\"') THEN %1$s || ' ' ELSE %1$s END"
+                    .formatted(column(row, captured.get(0)));
         }
         StringBuilder pieces = new StringBuilder("'{'");
         String comma = "";
@@ -50,12 +53,14 @@ record RowExpressions(Table table, List<Table.Attribute> captured) {
         return "array_to_string(ARRAY[%s, '}'], '', 'null')".formatted(pieces);
     }
 
-    /** All that an index can see of the row, for telling whether an update changed any of it. */
+    /** All that an index can see of a row. */
+    List<Table.Attribute> watched() {
+        return Stream.concat(table.key().stream(), captured.stream()).distinct().toList();
+    }
+
+    /** For telling whether an update changed anything that is watched. */
     String image(String row) {
-        List<Table.Attribute> seen = Stream.concat(table.key().stream(), captured.stream())
-                .distinct()
-                .toList();
-        return "ROW(" + join(seen, ", ", attribute -> column(row, attribute)) + ")";
+        return "ROW(" + join(watched(), ", ", attribute -> column(row, attribute)) + ")";
     }
 
     /** Compares with the operators of the key's own index, which for an extension's type are not on the path. */
@@ -65,7 +70,8 @@ record RowExpressions(Table table, List<Table.Attribute> captured) {
     }
 
     static String column(String row, Table.Attribute attribute) {
-        return row + "." + Sql.identifier(attribute.name());
+        return row + "." + Sql.identifier(attribute.name())
+                + (attribute.needsCast() ? "::" + attribute.castType() : "");
     }
 
     static String join(List<Table.Attribute> attributes, String separator, Function<Table.Attribute, String> sql) {

@@ -69,6 +69,8 @@ public final class SourceException extends SidekeyException {
                     .formatted(reason);
         } else if (state.equals(NO_SUCH_DATABASE)) {
             text = "failed: %s. Create it, or correct the source's url.".formatted(reason);
+        } else if (state.equals(NO_PRIVILEGE) && server != null && "CheckMyDatabase".equals(server.getRoutine())) {
+            text = "refused the login: %s. Run GRANT CONNECT on that database to the source's user.".formatted(reason);
         } else if (state.equals(NO_PRIVILEGE)) {
             text =
                     "refused: %s. Connect as the role that owns the tables and the schema sidekey, or GRANT that role to this one."

@@ -42,12 +42,15 @@ public final class SourceTables {
     }
 
     private static @Nullable Table find(Source source, TableName name) {
-        List<Long> oids = source.list("""
-                SELECT c.oid FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
-                WHERE n.nspname = ? AND c.relname = ?""", row -> row.getLong(1), name.schema(), name.name());
-        if (oids.isEmpty()) {
+        record Relation(long oid, boolean partitioned) {}
+        List<Relation> found =
+                source.list("""
+                SELECT c.oid, c.relkind = 'p' FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+                WHERE n.nspname = ? AND c.relname = ?""", row -> new Relation(row.getLong(1), row.getBoolean(2)), name.schema(), name.name());
+        if (found.isEmpty()) {
             return null;
         }
+        Relation relation = found.get(0);
         List<Table.Attribute> attributes = new ArrayList<>();
         Map<Integer, Table.Attribute> key = new TreeMap<>();
         source.forEach(
@@ -59,8 +62,8 @@ public final class SourceTables {
                         key.put(row.getInt("key_position"), attribute);
                     }
                 },
-                oids.get(0));
-        return new Table(name, oids.get(0), attributes, List.copyOf(key.values()));
+                relation.oid());
+        return new Table(name, relation.oid(), relation.partitioned(), attributes, List.copyOf(key.values()));
     }
 
     private static Table.Attribute attribute(ResultSet row) throws SQLException {
@@ -75,9 +78,11 @@ public final class SourceTables {
         return new Table.Attribute(
                 column,
                 row.getString("cast_type"),
+                row.getBoolean("needs_cast"),
                 baseType,
                 row.getBoolean("virtual"),
-                row.getString("operator_schema"));
+                row.getString("operator_schema"),
+                row.getString("revision"));
     }
 
     static KeyType keyType(String baseType) {

@@ -10,15 +10,24 @@ import java.util.List;
  *
  * @param key the primary key's columns in order; empty if there is none
  */
-record Table(TableName name, long oid, List<Attribute> attributes, List<Attribute> key) {
+record Table(TableName name, long oid, boolean partitioned, List<Attribute> attributes, List<Attribute> key) {
     /**
      * A column, with what SQL on it needs.
      *
-     * @param castType the column's type with no length, so that a cast to it cuts nothing short
+     * @param castType the column's type with no length and no domain, so that a cast to it cuts and refuses nothing
+     * @param needsCast whether it is a key column of a domain over an enum, which has no operators of its own
      * @param baseType the built-in name behind any domain and array, such as {@code int4}
      * @param operatorSchema for a key column, the schema of the operators that its index serves
+     * @param revision changes whenever the column is altered, even if it keeps its name and type
      */
-    record Attribute(Column column, String castType, String baseType, boolean virtual, String operatorSchema) {
+    record Attribute(
+            Column column,
+            String castType,
+            boolean needsCast,
+            String baseType,
+            boolean virtual,
+            String operatorSchema,
+            String revision) {
         String name() {
             return column.name();
         }

@@ -3,6 +3,7 @@ package io.sidekey.sources;
 import io.sidekey.model.definition.TableName;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** An entity's triggers on a table and its partitions. A null entity stands for all document entities. */
@@ -14,7 +15,7 @@ final class Triggers {
      *
      * @param fingerprint changes if the trigger is altered, or if the table is truncated with no trigger to say so
      */
-    record OnTable(TableName table, boolean rows, boolean truncate, String fingerprint) {}
+    record OnTable(TableName table, String owner, boolean rows, boolean truncate, String fingerprint) {}
 
     private Triggers() {}
 
@@ -23,6 +24,7 @@ final class Triggers {
                 STATE,
                 row -> new OnTable(
                         new TableName(row.getString("nspname"), row.getString("relname")),
+                        row.getString("owner"),
                         row.getBoolean("rows"),
                         row.getBoolean("truncate"),
                         row.getString("fingerprint")),
@@ -50,6 +52,17 @@ final class Triggers {
                     """.formatted(Sql.identifier(name("truncate", entity)), Sql.table(partition), function));
         }
         return sql.toString();
+    }
+
+    /** A new partition's trigger is created in the name of whoever adds the partition, which takes this privilege. */
+    static String allowNewPartitions(Table table, List<OnTable> tree, String entity) {
+        return !table.partitioned()
+                ? ""
+                : tree.stream()
+                        .map(member -> Sql.identifier(member.owner()))
+                        .distinct()
+                        .collect(Collectors.joining(
+                                ", ", "GRANT EXECUTE ON FUNCTION " + CaptureFunction.name(entity) + "() TO ", ";"));
     }
 
     private static String name(String event, @Nullable String entity) {

@@ -43,10 +43,11 @@ BEGIN
     IF old_id IS DISTINCT FROM new_id OR {{old_entity}} <> {{new_entity}} THEN
       IF old_id IS NOT NULL THEN
         superseded := false;
-        IF current_setting('sidekey.inserted', true) = 'on' THEN
+        -- Only an insert by this very statement can have taken the id again. Looking it up after every deletion
+        -- would make serializable transactions conflict. A key decides the partition, so no other can hold it.
+        IF current_setting('sidekey.inserted', true) = statement_timestamp()::text THEN
           superseded := sidekey.attempt(
-            'SELECT EXISTS (SELECT FROM ' || coalesce(pg_partition_root(TG_RELID), TG_RELID::regclass)::text
-              || {{id_taken_query}}, OLD);
+            'SELECT EXISTS (SELECT FROM ONLY ' || TG_RELID::regclass::text || {{id_taken_query}}, OLD);
           EXIT capture WHEN superseded IS NULL;
         END IF;
         IF NOT superseded THEN
@@ -58,7 +59,7 @@ BEGIN
         RETURN NULL;
       END IF;
       -- An assignment is several times cheaper than PERFORM.
-      ignored := set_config('sidekey.inserted', 'on', true);
+      ignored := set_config('sidekey.inserted', statement_timestamp()::text, true);
     END IF;
 
     -- xmax is set on a version that was replaced or deleted, but also on one that is only locked.
@@ -71,8 +72,8 @@ BEGIN
       END IF;
     END IF;
     new_payload := sidekey.bounded(new_payload);
-    INSERT INTO sidekey.outbox (size, entity, id, payload)
-    VALUES (octet_length(new_id) + octet_length(new_payload), {{new_entity}}, new_id, new_payload);
+    INSERT INTO sidekey.outbox (size, partition_oid, entity, id, payload)
+    VALUES (octet_length(new_id) + octet_length(new_payload), {{partition}}, {{new_entity}}, new_id, new_payload);
     RETURN NULL;
   END;
 

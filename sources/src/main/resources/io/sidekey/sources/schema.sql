@@ -24,11 +24,12 @@ CREATE TABLE sidekey.captures (
 -- A row with no entity is a relay's mark, and one with no id asks for a re-read.
 -- The sequence must keep CACHE 1, or its order would not be the order in which numbers are drawn.
 CREATE TABLE sidekey.outbox (
-  sequence bigint GENERATED ALWAYS AS IDENTITY (CACHE 1) PRIMARY KEY,
-  size     integer NOT NULL DEFAULT 0,
-  entity   text,
-  id       text,
-  payload  text
+  sequence      bigint GENERATED ALWAYS AS IDENTITY (CACHE 1) PRIMARY KEY,
+  size          integer NOT NULL DEFAULT 0,
+  partition_oid oid,
+  entity        text,
+  id            text,
+  payload       text
 ) WITH (
   autovacuum_vacuum_scale_factor = 0,
   autovacuum_vacuum_threshold = 10000,
@@ -75,7 +76,7 @@ CREATE FUNCTION sidekey.append(entity text, id text, document text) RETURNS void
 SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 BEGIN
   PERFORM sidekey.check_entity($1);
-  INSERT INTO sidekey.documents VALUES ($1, $2, $3)
+  INSERT INTO sidekey.documents VALUES ($1, $2, coalesce($3, 'null'))
   ON CONFLICT ON CONSTRAINT documents_pkey DO UPDATE SET document = excluded.document;
 END $$;
 

@@ -4,7 +4,7 @@ WITH RECURSIVE tree (oid) AS (
   UNION ALL
   SELECT inhrelid FROM pg_inherits JOIN tree ON inhparent = tree.oid
 )
-SELECT n.nspname, c.relname,
+SELECT n.nspname, c.relname, pg_get_userbyid(c.relowner) AS owner,
        on_rows.oid IS NOT NULL AS rows,
        on_truncate.oid IS NOT NULL AS truncate,
        concat_ws('/', c.oid, on_rows.xmin, CASE WHEN on_truncate.oid IS NULL THEN c.relfilenode END) AS fingerprint
