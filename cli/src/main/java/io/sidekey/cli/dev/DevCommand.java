@@ -21,7 +21,8 @@ import picocli.CommandLine.Spec;
             "With no configuration, it runs a movie example.",
             "The servers stand in for a missing kafka, and for each source with no url. A .sql file with the"
                     + " configuration's name runs once on each new embedded source, and can read the settings"
-                    + " sidekey.source, sidekey.shard and sidekey.shards."
+                    + " sidekey.source, sidekey.shard and sidekey.shards. NAME.after-apply.sql does the same"
+                    + " after apply, so it can append documents."
         })
 public final class DevCommand implements Callable<Integer> {
     private static final int HIGHEST_PORT = 65_535;

@@ -5,6 +5,7 @@ import static io.sidekey.model.ErrorCode.INVALID_CONFIGURATION;
 import io.sidekey.cli.RunningProjector;
 import io.sidekey.cli.Services;
 import io.sidekey.cli.config.Configuration;
+import io.sidekey.cli.dev.SetupScript.Stage;
 import io.sidekey.model.SidekeyException;
 import io.sidekey.model.settings.HttpSettings;
 import java.io.IOException;
@@ -70,7 +71,12 @@ final class DevSession implements AutoCloseable {
             greeting.serversOnly();
             return;
         }
-        startServices(declared.withServers(kafka, urls), projector.getPort());
+        Configuration configuration = declared.withServers(kafka, urls);
+        Services.apply(configuration, out);
+        if (sources.isPresent()) {
+            setUp(sources.get(), SetupScript.beside(file, Stage.AFTER_APPLY), declared);
+        }
+        startServices(configuration, projector.getPort());
         if (isExample) {
             greeting.example(projector);
         } else {
@@ -128,12 +134,18 @@ final class DevSession implements AutoCloseable {
         if (declared.sourcesWithoutUrl().isEmpty()) {
             return Optional.empty();
         }
-        Optional<SetupScript> script = SetupScript.beside(file);
+        Optional<SetupScript> script = SetupScript.beside(file, Stage.BEFORE_APPLY);
         int port = ports.choose("postgres", null, Ports.ANY, "PostgreSQL");
         EmbeddedPostgres server = EmbeddedPostgres.start(data.resolve("postgres"), port, Map.of(), System.getenv());
         running.push(server);
         EmbeddedSources sources = new EmbeddedSources(server, declared.sourcesWithoutUrl());
         sources.createMissing();
+        setUp(sources, script, declared);
+        return Optional.of(sources);
+    }
+
+    private void setUp(EmbeddedSources sources, Optional<SetupScript> script, Configuration declared)
+            throws SQLException {
         if (script.isPresent()) {
             List<String> untouched = sources.setUp(script.get(), declared.sourceNames());
             if (!untouched.isEmpty()) {
@@ -141,11 +153,9 @@ final class DevSession implements AutoCloseable {
                         .formatted(script.get().file(), String.join(", ", untouched)));
             }
         }
-        return Optional.of(sources);
     }
 
     private void startServices(Configuration configuration, int port) throws Exception {
-        Services.apply(configuration, out);
         progress("Waiting for the indexes");
         running.push(Services.startRelay(configuration));
         RunningProjector projector = Services.startProjector(configuration, data.resolve("projector"), port);

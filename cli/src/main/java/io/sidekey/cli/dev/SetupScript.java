@@ -18,27 +18,42 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
 
-/** The SQL file beside a configuration, which fills each new embedded source. */
-record SetupScript(Path file, String sql) {
-    private static final String STATE = """
-            SELECT coalesce(shobj_description(oid, 'pg_database'), ''),
-                   EXISTS (SELECT FROM pg_tables WHERE schemaname NOT IN ('pg_catalog', 'information_schema', 'sidekey'))
-            FROM pg_database WHERE datname = current_database()""";
+/** A SQL file beside a configuration, which fills each new embedded source. */
+record SetupScript(Stage stage, Path file, String sql) {
+    /** When a script runs. Its receipt is a comment: on the database, or on the schema that {@code apply} makes. */
+    enum Stage {
+        BEFORE_APPLY(".sql", """
+                SELECT coalesce(shobj_description(oid, 'pg_database'), ''),
+                       EXISTS (SELECT FROM pg_tables WHERE schemaname NOT IN ('pg_catalog', 'information_schema', 'sidekey'))
+                FROM pg_database WHERE datname = current_database()"""),
+        AFTER_APPLY(".after-apply.sql", """
+                SELECT coalesce(obj_description('sidekey'::regnamespace, 'pg_namespace'), ''),
+                       EXISTS (SELECT FROM sidekey.documents)""");
+
+        private final String suffix;
+        private final String receiptAndWhetherInUse;
+
+        Stage(String suffix, String receiptAndWhetherInUse) {
+            this.suffix = suffix;
+            this.receiptAndWhetherInUse = receiptAndWhetherInUse;
+        }
+    }
+
     private static final String SETTINGS = """
             SELECT set_config('sidekey.source', ?, false),
                    set_config('sidekey.shard', ?, false),
                    set_config('sidekey.shards', ?, false)""";
     private static final String RECEIPT = "Set up by sidekey dev from the script ";
 
-    static Optional<SetupScript> beside(Path configuration) throws IOException {
-        Path file = configuration.resolveSibling(MoreFiles.getNameWithoutExtension(configuration) + ".sql");
+    static Optional<SetupScript> beside(Path configuration, Stage stage) throws IOException {
+        Path file = configuration.resolveSibling(MoreFiles.getNameWithoutExtension(configuration) + stage.suffix);
         if (!Files.exists(file)) {
             return Optional.empty();
         }
         try {
             String text = Files.readString(file);
-            return Optional.of(
-                    new SetupScript(file, text.replaceFirst("^\uFEFF", "").replace("\r\n", "\n")));
+            return Optional.of(new SetupScript(
+                    stage, file, text.replaceFirst("^\uFEFF", "").replace("\r\n", "\n")));
         } catch (CharacterCodingException e) {
             throw new SidekeyException(
                     INVALID_CONFIGURATION, "%s is not UTF-8 text. Save it as UTF-8.".formatted(file), e);
@@ -57,7 +72,7 @@ record SetupScript(Path file, String sql) {
         database.setAutoCommit(false);
         try (Statement statement = database.createStatement();
                 PreparedStatement settings = database.prepareStatement(SETTINGS)) {
-            ResultSet state = statement.executeQuery(STATE);
+            ResultSet state = statement.executeQuery(stage.receiptAndWhetherInUse);
             state.next();
             String earlier = state.getString(1);
             if (earlier.startsWith(RECEIPT) || state.getBoolean(2)) {
@@ -68,8 +83,11 @@ record SetupScript(Path file, String sql) {
             settings.setString(3, String.valueOf(sources.size()));
             settings.execute();
             run(statement, source);
-            statement.execute(
-                    "COMMENT ON DATABASE %s IS '%s'".formatted(statement.enquoteIdentifier(source, true), receipt));
+            String holder = switch (stage) {
+                case BEFORE_APPLY -> "DATABASE " + statement.enquoteIdentifier(source, true);
+                case AFTER_APPLY -> "SCHEMA sidekey";
+            };
+            statement.execute("COMMENT ON %s IS '%s'".formatted(holder, receipt));
             database.commit();
             return true;
         }
