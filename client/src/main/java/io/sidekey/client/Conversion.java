@@ -2,6 +2,7 @@ package io.sidekey.client;
 
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.util.ClassUtil;
+import java.lang.reflect.Array;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -53,6 +54,13 @@ final class Conversion {
             return raw == List.class
                     ? Collections.unmodifiableList(elements)
                     : Collections.unmodifiableSet(new LinkedHashSet<>(elements));
+        }
+        if (value instanceof List<?> array && raw.isArray()) {
+            Object elements = Array.newInstance(raw.getComponentType(), array.size());
+            for (int i = 0; i < array.size(); i++) {
+                Array.set(elements, i, convert(array.get(i), type.getContentType(), entry));
+            }
+            return elements;
         }
         return raw.isInstance(value) ? value : Json.MAPPER.convertValue(value, type);
     }

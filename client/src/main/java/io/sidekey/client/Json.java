@@ -1,21 +1,26 @@
 package io.sidekey.client;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.io.NumberInput;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import io.sidekey.model.Limits;
 import java.io.EOFException;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -31,15 +36,32 @@ final class Json {
                             .maxNameLength(Limits.ROW_BYTES)
                             .build())
                     .build())
-            .addModules(new Jdk8Module(), new JavaTimeModule(), Timestamps.module())
+            .addModules(new Jdk8Module(), new JavaTimeModule(), Timestamps.module(), wholeNumbers())
             .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
             .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS, SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
             .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
             .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
-            .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+            .enable(
+                    DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES,
+                    DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
             .build();
 
     private Json() {}
+
+    /** Jackson takes every BigDecimal for a fraction, and would refuse it to a bean's int or to a Year. */
+    private static SimpleModule wholeNumbers() {
+        return new SimpleModule(Json.class.getName()).addSerializer(BigDecimal.class, new JsonSerializer<>() {
+            @Override
+            public void serialize(BigDecimal number, JsonGenerator out, SerializerProvider provider)
+                    throws IOException {
+                if (number.scale() == 0) {
+                    out.writeNumber(number.toBigInteger());
+                } else {
+                    out.writeNumber(number);
+                }
+            }
+        });
+    }
 
     /** As the values that {@link Entry} describes. */
     static @Nullable Object read(byte[] json) throws IOException {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -46,6 +47,22 @@ class MappingTest {
 
         assertThat(entry.as(Film.class))
                 .isEqualTo(new Film("Bo", List.of("Al", "Bo"), "newer", Map.of("sound", List.of(new Person("Mira")))));
+    }
+
+    @Test
+    void convertsArraysEnumsAndOtherTypes() {
+        @SuppressWarnings("ArrayRecordComponent")
+        record Showing(int[] seats, DayOfWeek day, java.time.Year season) {}
+
+        Showing showing =
+                fields("{'seats': [1, 2.0], 'day': 'MONDAY', 'season': 2027}").as(Showing.class);
+
+        assertThat(showing.seats()).containsExactly(1, 2);
+        assertThat(showing.day()).isEqualTo(DayOfWeek.MONDAY);
+        assertThat(showing.season().getValue()).isEqualTo(2027);
+        assertThat(failure(
+                        () -> fields("{'seats': [], 'day': 1, 'season': 2027}").as(Showing.class)))
+                .hasMessageContaining("Showing.day cannot hold '1'");
     }
 
     @Test
