@@ -55,6 +55,17 @@ abstract class MigrationCases extends Cases {
     }
 
     @Test
+    void aConnectionThatWroteBeforeARetypeStillSpellsOutItsChanges() throws Exception {
+        try (Session session = Session.on(shard)) {
+            write(session);
+            shard.execute("ALTER TABLE migrants ALTER tag TYPE varchar, ALTER id TYPE bigint");
+            write(session.run("BEGIN"));
+            assertThat(session.outboxRows("id IS NOT NULL")).isEqualTo(5);
+        }
+        shard.execute("ALTER TABLE migrants ALTER tag TYPE text, ALTER id TYPE int");
+    }
+
+    @Test
     void theIndexFollowsAMigrationThatChangesValuesButNoType() {
         shard.execute("INSERT INTO migrants VALUES (1, 'a')");
         pipeline.assertMirrors("migrants");

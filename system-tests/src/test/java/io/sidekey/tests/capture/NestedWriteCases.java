@@ -10,49 +10,49 @@ import org.junit.jupiter.params.provider.ValueSource;
 abstract class NestedWriteCases extends Cases {
     @ParameterizedTest
     @ValueSource(strings = {"a_first", "z_last"})
-    void theFinalStateWinsWhenAnotherTriggerUpdatesTheInsertedRow(String trigger) {
+    void theFinalStateWinsWhenAnotherTriggerUpdatesTheInsertedRow(String trigger) throws Exception {
         meddle(trigger, "INSERT", """
                 UPDATE things SET tag = 'final' WHERE id = NEW.id AND id = 1;
                 UPDATE things SET secret = 'not indexed' WHERE id = NEW.id AND id = 2""");
-        shard.execute("INSERT INTO things VALUES (1, 'first'), (2, 'first')");
+        writeWithNoReread("INSERT INTO things VALUES (1, 'first'), (2, 'first')");
         assertThat(pipeline.assertMirrors("things")).containsExactly("shard0/1=final", "shard0/2=first");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"tag = 'final'", "secret = 'not indexed'", "id = 3"})
-    void theFinalStateWinsWhenAnotherTriggerUpdatesALaterRowOfTheStatement(String assignment) {
+    void theFinalStateWinsWhenAnotherTriggerUpdatesALaterRowOfTheStatement(String assignment) throws Exception {
         shard.execute("INSERT INTO things VALUES (1, 'old'), (2, 'old')");
         meddle("z_last", "UPDATE", "UPDATE things SET " + assignment + " WHERE id = 2 AND NEW.id = 1");
-        shard.execute("UPDATE things SET tag = 'new'");
+        writeWithNoReread("UPDATE things SET tag = 'new'");
         assertThat(pipeline.assertMirrors("things")).hasSize(2);
     }
 
     @Test
-    void aRowThatAnotherTriggerDeletesIsNotIndexed() {
+    void aRowThatAnotherTriggerDeletesIsNotIndexed() throws Exception {
         meddle("a_first", "INSERT", "DELETE FROM things WHERE id = NEW.id AND tag = 'doomed'");
-        shard.execute("INSERT INTO things VALUES (1, 'doomed'), (2, 'kept')");
+        writeWithNoReread("INSERT INTO things VALUES (1, 'doomed'), (2, 'kept')");
         assertThat(pipeline.assertMirrors("things")).containsExactly("shard0/2=kept");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"DELETE FROM things", "UPDATE things SET id = id + 10"})
-    void aKeyThatAnotherTriggerInsertsAgainStaysIndexed(String removal) {
+    void aKeyThatAnotherTriggerInsertsAgainStaysIndexed(String removal) throws Exception {
         shard.execute("INSERT INTO things VALUES (1, 'old'), (2, 'old')");
         meddle("a_first", "DELETE OR UPDATE", "INSERT INTO things SELECT 1, 'again' WHERE OLD.id = 1");
-        shard.execute(removal);
+        writeWithNoReread(removal);
         assertThat(pipeline.assertMirrors("things")).contains("shard0/1=again");
     }
 
     @Test
-    void aNestedUpdateThatRollsBackLeavesTheFirstState() {
+    void aNestedUpdateThatRollsBackLeavesTheFirstState() throws Exception {
         meddle("a_first", "INSERT", """
                 BEGIN UPDATE things SET tag = 'undone'; RAISE 'undo'; EXCEPTION WHEN raise_exception THEN NULL; END""");
-        shard.execute("INSERT INTO things VALUES (1, 'first')");
+        writeWithNoReread("INSERT INTO things VALUES (1, 'first')");
         assertThat(pipeline.assertMirrors("things")).containsExactly("shard0/1=first");
     }
 
     @Test
-    void theFinalStateWinsOverAVolatileFunctionInReturning() {
+    void theFinalStateWinsOverAVolatileFunctionInReturning() throws Exception {
         shard.execute("""
                 INSERT INTO things VALUES (4, 'old');
                 CREATE FUNCTION meddle(int) RETURNS void LANGUAGE sql VOLATILE AS $$
@@ -61,8 +61,8 @@ abstract class NestedWriteCases extends Cases {
                   DELETE FROM things WHERE id = $1 AND id = 3;
                   INSERT INTO things SELECT 4, 'again' WHERE $1 = 4
                 $$""");
-        shard.execute("INSERT INTO things SELECT n, 'first' FROM generate_series(1, 3) n RETURNING meddle(id)");
-        shard.execute("DELETE FROM things WHERE id = 4 RETURNING meddle(id)");
+        writeWithNoReread("INSERT INTO things SELECT n, 'first' FROM generate_series(1, 3) n RETURNING meddle(id)");
+        writeWithNoReread("DELETE FROM things WHERE id = 4 RETURNING meddle(id)");
         assertThat(pipeline.assertMirrors("things"))
                 .containsExactly("shard0/4=again", "shard0/1=final", "shard0/2=first");
     }

@@ -7,10 +7,10 @@ import org.junit.jupiter.api.Test;
 /** A partitioned table, one of whose partitions has its columns in another order. */
 abstract class PartitionCases extends Cases {
     @Test
-    void writesStraightToAPartitionAndMovesBetweenPartitionsAreCaptured() {
-        shard.execute("INSERT INTO items_low VALUES (1, 'a'), (2, 'b'); INSERT INTO items_high VALUES ('c', 150)");
-        shard.execute("UPDATE items SET id = id + 100 WHERE id < 100");
-        shard.execute("UPDATE items_high SET tag = 'd' WHERE id = 150");
+    void writesStraightToAPartitionAndMovesBetweenPartitionsAreCaptured() throws Exception {
+        writeWithNoReread("INSERT INTO items_low VALUES (1, 'a'), (2, 'b'); INSERT INTO items_high VALUES ('c', 150)");
+        writeWithNoReread("UPDATE items SET id = id + 100 WHERE id < 100");
+        writeWithNoReread("UPDATE items_high SET tag = 'd' WHERE id = 150");
         assertThat(pipeline.assertMirrors("items")).containsExactly("shard0/101=a", "shard0/102=b", "shard0/150=d");
     }
 

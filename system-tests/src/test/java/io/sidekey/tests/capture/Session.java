@@ -31,8 +31,9 @@ record Session(Connection connection) implements AutoCloseable {
     }
 
     /** How many the open transaction has written. */
-    int outboxRows() throws SQLException {
-        return Integer.parseInt(value("SELECT count(*) FROM sidekey.outbox WHERE xmin = pg_current_xact_id()::xid"));
+    int outboxRows(String condition) throws SQLException {
+        return Integer.parseInt(
+                value("SELECT count(*) FROM sidekey.outbox WHERE xmin = pg_current_xact_id()::xid AND " + condition));
     }
 
     @Override

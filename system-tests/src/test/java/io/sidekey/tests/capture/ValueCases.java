@@ -25,9 +25,9 @@ abstract class ValueCases extends Cases {
         shard.execute("INSERT INTO things VALUES (1, 'a', 'text', '{}')");
         try (Session session = Session.on(shard)) {
             session.run("BEGIN", "UPDATE things SET secret = 'changed', tag = 'a'");
-            assertThat(session.outboxRows()).isZero();
+            assertThat(session.outboxRows("true")).isZero();
             session.run("UPDATE things SET tag = 'b'");
-            assertThat(session.outboxRows()).isOne();
+            assertThat(session.outboxRows("true")).isOne();
         }
     }
 
@@ -42,11 +42,11 @@ abstract class ValueCases extends Cases {
     }
 
     @Test
-    void jsonThatJsonbRefusesIsWrittenAndIndexed() {
-        shard.execute("""
+    void jsonThatJsonbRefusesIsWrittenAndIndexed() throws Exception {
+        writeWithNoReread("""
                 INSERT INTO things (id, tag, data)
                 VALUES (1, 'a', '{"x": "\\u0000"}'), (2, 'b', '{"x": 1e1000000}'), (3, 'c', '{"x": "\\ud800"}')""");
-        shard.execute("UPDATE things SET tag = tag || '!'");
+        writeWithNoReread("UPDATE things SET tag = tag || '!'");
         assertThat(pipeline.assertMirrors("things")).hasSize(3);
     }
 
@@ -68,14 +68,15 @@ abstract class ValueCases extends Cases {
     }
 
     @Test
-    void oddNamesAndIdsWithSlashesWorkAsTyped() {
+    void oddNamesAndIdsWithSlashesWorkAsTyped() throws Exception {
         String insert = "INSERT INTO " + Pipeline.ODD_TABLE + " VALUES (?, 'g', 'value')";
         shard.column(insert, "lost/row");
         shard.execute("TRUNCATE " + Pipeline.ODD_TABLE);
-        for (String id : new String[] {"/a/b/", "", "it's \"x\"\n", "deleted/"}) {
+        for (String id : new String[] {"/a/b/", "", "it's \"x\"\n", "moved"}) {
             shard.column(insert, id);
         }
-        shard.execute("DELETE FROM " + Pipeline.ODD_TABLE + " WHERE \"Select\" = 'deleted/'");
+        writeWithNoReread("UPDATE " + Pipeline.ODD_TABLE + " SET \"Select\" = 'deleted/' WHERE \"Select\" = 'moved'");
+        writeWithNoReread("DELETE FROM " + Pipeline.ODD_TABLE + " WHERE \"Select\" = 'deleted/'");
         assertThat(pipeline.entries("odd"))
                 .allMatch(entry ->
                         entry.get("fields").get("it's \"a\" \\ ?{b}").asText().equals("value"))

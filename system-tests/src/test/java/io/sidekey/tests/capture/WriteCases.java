@@ -88,7 +88,7 @@ abstract class WriteCases extends Cases {
                     "INSERT INTO things VALUES (1, 'upserted'), (4, 'new') ON CONFLICT (id) DO UPDATE SET tag = excluded.tag",
                     "SELECT FROM things WHERE id = 2 FOR UPDATE",
                     "UPDATE things SET tag = 'locked' WHERE id IN (2, 3)");
-            assertThat(writer.outboxRows()).isEqualTo(4);
+            assertThat(writer.outboxRows("id IS NOT NULL")).isEqualTo(4);
             writer.run("COMMIT");
         }
         assertThat(pipeline.assertMirrors("things")).hasSize(4);
