@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sidekey.tests.harness.Database;
 import io.sidekey.tests.harness.Deployment;
 import io.sidekey.tests.harness.Http;
+import io.sidekey.tests.harness.Service;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -80,7 +81,10 @@ class RowIdsIT {
                         .map(key -> "  %1$s: {table: %1$s, capture: [n]}\n".formatted(key.table()))
                         .collect(joining()));
         Setup.apply(deployment);
-        deployment.startRelay();
+        Service relay = deployment.startRelay();
+        // A backfill that is still to come would mend whatever a trigger gets wrong.
+        relay.awaitLog("Read 0 rows of 'settings'").awaitLog("Read 0 rows of 'part_one'");
+        KEYS.forEach(key -> relay.awaitLog("Read %d rows of '%s'".formatted(ROWS, key.table())));
     }
 
     @ParameterizedTest
