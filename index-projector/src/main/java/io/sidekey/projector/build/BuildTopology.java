@@ -19,6 +19,8 @@ import org.apache.kafka.streams.processor.StreamPartitioner;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.StoreBuilder;
 import org.apache.kafka.streams.state.Stores;
+import org.apache.kafka.streams.AutoOffsetReset;
+import org.apache.kafka.streams.processor.TimestampExtractor;
 
 /** Changes topic, gate, entries topic, store. The entries topic is the store's own changelog. */
 final class BuildTopology {
@@ -27,7 +29,10 @@ final class BuildTopology {
     static final String TO_ENTRIES = "to-entries";
     static final String TO_DEAD_LETTERS = "to-dead-letters";
 
-    /** A key of the entries topic, and the partition that it belongs in. */
+    /** Streams would stop at a record with no timestamp. */
+private static final TimestampExtractor TIME = (record, partitionTime) -> Math.max(0, record.timestamp());
+
+/** A key of the entries topic, and the partition that it belongs in. */
     @SuppressWarnings("ArrayRecordComponent") // Only carried to the serializer.
     record Placed(int partition, byte[] key) {}
 
@@ -39,11 +44,11 @@ final class BuildTopology {
         List<Optional<Set<Integer>>> targets = IntStream.range(0, build.indexPartitions())
                 .mapToObj(partition -> Optional.of(Set.of(partition)))
                 .toList();
-        StreamPartitioner<Placed, byte[]> placement = (topic, key, value, count) -> targets.get(key.partition());
+        @SuppressWarnings("removal") // The deprecated method is the only abstract one.
+ StreamPartitioner<Placed, byte[]> placement = (topic, key, value, count) -> targets.get(key.partition());
         Serializer<Placed> keys = (topic, placed) -> placed.key();
         return new Topology()
-                .addSource(
-                        "changes",
+                .addSource(AutoOffsetReset.earliest(), "changes", TIME,
                         new ByteArrayDeserializer(),
                         new ByteArrayDeserializer(),
                         names.changes(build.entity().name()))
@@ -58,7 +63,7 @@ final class BuildTopology {
                         "apply-changes")
                 .addReadOnlyStateStore(
                         store(ENTRIES),
-                        "from-entries",
+                        "from-entries", TIME,
                         new ByteArrayDeserializer(),
                         new ByteArrayDeserializer(),
                         names.entries(build),
