@@ -9,6 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import io.sidekey.cli.dev.Ports;
+import io.sidekey.tests.harness.Launcher;
 
 /** A relay and a projector, each a process started by the launcher. */
 final class Pipeline {
@@ -22,8 +24,10 @@ final class Pipeline {
     Pipeline(Deployment deployment) {
         this.deployment = deployment;
         deployment.onEveryShard(Workload.TABLE).configure(Workload.DEFINITIONS).apply();
-        relay = deployment.startRelay();
-        projector = deployment.startProjector();
+        // The tests' launcher holds the JIT back, for quick starts.
+Launcher defaults = deployment.launcher().with("SIDEKEY_JAVA_OPTS", System.getenv().getOrDefault("SIDEKEY_JAVA_OPTS", ""));
+relay = deployment.start(defaults, Ports.free(), "relay");
+projector = deployment.start(defaults, deployment.http().port(), "projector");
         awaitCaughtUp();
     }
 
