@@ -1,7 +1,9 @@
 package io.sidekey.benchmarks;
 
+import io.sidekey.cli.dev.Ports;
 import io.sidekey.tests.harness.Deployment;
 import io.sidekey.tests.harness.Http;
+import io.sidekey.tests.harness.Launcher;
 import io.sidekey.tests.harness.Service;
 import io.sidekey.tests.harness.Waiting;
 import java.io.IOException;
@@ -9,8 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
-import io.sidekey.cli.dev.Ports;
-import io.sidekey.tests.harness.Launcher;
 
 /** A relay and a projector, each a process started by the launcher. */
 final class Pipeline {
@@ -25,9 +25,10 @@ final class Pipeline {
         this.deployment = deployment;
         deployment.onEveryShard(Workload.TABLE).configure(Workload.DEFINITIONS).apply();
         // The tests' launcher holds the JIT back, for quick starts.
-Launcher defaults = deployment.launcher().with("SIDEKEY_JAVA_OPTS", System.getenv().getOrDefault("SIDEKEY_JAVA_OPTS", ""));
-relay = deployment.start(defaults, Ports.free(), "relay");
-projector = deployment.start(defaults, deployment.http().port(), "projector");
+        Launcher defaults =
+                deployment.launcher().with("SIDEKEY_JAVA_OPTS", System.getenv().getOrDefault("SIDEKEY_JAVA_OPTS", ""));
+        relay = deployment.start(defaults, Ports.free(), "relay");
+        projector = deployment.start(defaults, deployment.http().port(), "projector");
         awaitCaughtUp();
     }
 

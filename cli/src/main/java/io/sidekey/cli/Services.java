@@ -12,9 +12,11 @@ import java.nio.file.Path;
 public final class Services {
     private Services() {}
 
-    public static void apply(Configuration configuration, PrintWriter out) throws InterruptedException {
+    public static void apply(Configuration configuration, boolean prune, PrintWriter out) throws InterruptedException {
         try (Plan plan = new Plan(configuration)) {
-            plan.refuseDrops();
+            if (!prune) {
+                plan.refuseDrops();
+            }
             plan.print(out);
             plan.run(ApplyCommand.LOCK_PATIENCE, out);
         }

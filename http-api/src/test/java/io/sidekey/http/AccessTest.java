@@ -34,6 +34,7 @@ class AccessTest {
     @NullSource
     @ValueSource(strings = {"", "Bearer ", "Bearer first", "Bearer first-token2", "first-token"})
     void aMissingOrWrongTokenIsRefusedOnLoopbackToo(String authorization) {
-        assertThatThrownBy(() -> guarded.check("localhost", authorization)).hasMessageContaining("Authorization: Bearer");
+        assertThatThrownBy(() -> guarded.check("localhost", authorization))
+                .hasMessageContaining("Authorization: Bearer");
     }
 }

@@ -12,7 +12,8 @@ class QueryStringTest {
     @Test
     void keepsCaseOrderRepeatsAndSemicolons() {
         assertThat(QueryString.parse("Cast=a;b&cast=Tom+Hanks&&cast=x%3Dy=z&count"))
-                .containsExactly(entry("Cast", "a;b"), entry("cast", "Tom Hanks"), entry("cast", "x=y=z"), entry("count", ""));
+                .containsExactly(
+                        entry("Cast", "a;b"), entry("cast", "Tom Hanks"), entry("cast", "x=y=z"), entry("count", ""));
     }
 
     @Test

@@ -85,6 +85,7 @@ final class Builds implements AutoCloseable {
         run.setTargets();
         if (run.wholeView() != null) {
             problems.remove(build.number());
+            run.noteCurrent();
         }
         if (now.serves(build) || !run.hasEveryRow()) {
             return false;

@@ -1,7 +1,5 @@
 package io.sidekey.projector;
 
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import io.sidekey.model.SidekeyException;
 import io.sidekey.projector.build.Node;
 import io.sidekey.topics.Build;
@@ -9,10 +7,6 @@ import io.sidekey.topics.Catalog;
 import io.sidekey.topics.DeadLetters;
 import io.sidekey.topics.Kafka;
 import io.sidekey.topics.Worker;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -54,7 +48,7 @@ final class Sweeper {
     /** Topics go last, so that they stand for work left over from a crash. */
     private boolean sweep(Build build) {
         String application = kafka.names().application(build);
-        deleteFolder(node.stores().resolve(application));
+        node.folder(build).delete();
         List<String> topics = kafka.topics().stream()
                 .filter(topic -> topic.startsWith(application + "-"))
                 .toList();
@@ -74,15 +68,5 @@ final class Sweeper {
         DeadLetters.resolveAll(kafka, producer, build);
         kafka.await(kafka.admin().deleteTopics(topics).all());
         return true;
-    }
-
-    private static void deleteFolder(Path folder) {
-        try {
-            if (Files.exists(folder)) {
-                MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

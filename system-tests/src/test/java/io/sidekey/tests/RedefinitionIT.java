@@ -4,15 +4,14 @@ import static io.sidekey.tests.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sidekey.tests.harness.Deployment;
-import io.sidekey.tests.harness.Service;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import java.util.concurrent.locks.LockSupport;
 
 /** Running services follow a second {@code apply}. */
 class RedefinitionIT {
@@ -25,8 +24,7 @@ class RedefinitionIT {
 
     @Test
     void aNewBuildLoadsBesideTheOldOneWhichThenGoes() throws Exception {
-        deployment.onEveryShard(
-                """
+        deployment.onEveryShard("""
                 CREATE TABLE movies (id int PRIMARY KEY, genre text, year int);
                 INSERT INTO movies SELECT n, 'Genre ' || n % 10, 1900 + n % 100 FROM generate_series(1, 1000) n;
                 INSERT INTO movies VALUES (0, repeat('x', 3000), 1800)""");
@@ -44,23 +42,32 @@ class RedefinitionIT {
             }
         });
         try {
-            deployment.configure(ENTITY + BY_GENRE + BY_YEAR).run("apply", "--wait").assertSuccess();
+            deployment
+                    .configure(ENTITY + BY_GENRE + BY_YEAR)
+                    .run("apply", "--wait")
+                    .assertSuccess();
             eventually(() -> assertThat(buildTopics()).hasSameSizeAs(oldTopics).doesNotContainAnyElementsOf(oldTopics));
         } finally {
             switched.set(true);
         }
         reader.get();
         assertThat(deployment.http().rows("by_year", Map.of("year", 1994))).hasSize(10);
-        assertThat(deployment.http().get("/v1/dead-letters").json().get("dead_letters")).hasSize(1);
+        assertThat(deployment.http().get("/v1/dead-letters").json().get("dead_letters"))
+                .hasSize(1);
         try (var stores = Files.list(deployment.folder().resolve("projector/stores"))) {
-            assertThat(stores).hasSize(1);
+            assertThat(stores.filter(Files::isDirectory)).hasSize(1);
         }
 
-        assertThat(deployment.configure(ENTITY + BY_YEAR).run("apply").assertExit(2).stderr())
+        assertThat(deployment
+                        .configure(ENTITY + BY_YEAR)
+                        .run("apply")
+                        .assertExit(2)
+                        .stderr())
                 .contains("drop index by_genre", "--prune");
         assertThat(genre()).hasSize(100);
         deployment.run("apply", "--prune", "--wait").assertSuccess();
-        eventually(() -> deployment.http().get("/v1/indexes/by_genre/query?genre=x").assertStatus(404));
+        eventually(() ->
+                deployment.http().get("/v1/indexes/by_genre/query?genre=x").assertStatus(404));
         assertThat(deployment.http().rows("by_year", Map.of("year", 1994))).hasSize(10);
     }
 

@@ -6,17 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sidekey.tests.harness.Database;
 import io.sidekey.tests.harness.Deployment;
+import io.sidekey.tests.harness.Http;
 import io.sidekey.tests.harness.Service;
 import java.sql.Connection;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import io.sidekey.tests.harness.Http;
-import java.util.stream.IntStream;
 
 /** The outbox table is the truth, whatever happens to the slot, the relay or the database. */
 class RelayIT {
@@ -33,8 +32,7 @@ class RelayIT {
         shard = DEPLOYMENT.shard(0);
         DEPLOYMENT
                 .onEveryShard("CREATE TABLE movies (id int PRIMARY KEY, genre text, title text)")
-                .configure(
-                        """
+                .configure("""
                         topics: {partitions: 2}
                         entities:
                           movie: {table: movies}
@@ -68,7 +66,12 @@ class RelayIT {
             statement.execute("INSERT INTO movies VALUES (4, 'waiting', 'late')");
             relay.start();
             assertThat(titles("waiting")).containsExactly("0");
-            assertThat(DEPLOYMENT.http().get("/v1/status").json().at("/sources/0/notes/0").asText())
+            assertThat(DEPLOYMENT
+                            .http()
+                            .get("/v1/status")
+                            .json()
+                            .at("/sources/0/notes/0")
+                            .asText())
                     .contains("waits for a replication slot");
             open.commit();
         }
@@ -81,7 +84,8 @@ class RelayIT {
 
         assertThat(titles("waiting")).containsExactly(Integer.toString(updates[0]), "late");
         assertThat(DEPLOYMENT.kafka().records(DEPLOYMENT.kafka().changesTopic("movie")))
-                .filteredOn(record -> record.key().equals("shard0/3") && record.value().contains("waiting"))
+                .filteredOn(record ->
+                        record.key().equals("shard0/3") && record.value().contains("waiting"))
                 .map(record -> Http.parse(record.value()).get("title").asInt())
                 .isEqualTo(IntStream.rangeClosed(0, updates[0]).boxed().toList());
     }
@@ -93,8 +97,7 @@ class RelayIT {
         relay.stop();
 
         // What a restore leaves behind: an old mark, old sequence numbers, and a row gone with no outbox row.
-        shard.execute(
-                """
+        shard.execute("""
                 DELETE FROM movies WHERE id = 6;
                 DELETE FROM sidekey.outbox;
                 UPDATE sidekey.source SET last_ticket = -1;
@@ -109,12 +112,12 @@ class RelayIT {
     void aRowStaysInTheOutboxUntilKafkaHasIt() {
         relay.stop();
         // An entity with no topic makes every transaction fail, as an outage of Kafka would.
-        shard.execute(
-                """
+        shard.execute("""
                 INSERT INTO movies VALUES (7, 'held', 'safe');
                 INSERT INTO sidekey.outbox (entity, id, payload) VALUES ('no-topic', '1', '{}')""");
         relay.start().awaitLog("changes.no-topic");
-        assertThat(shard.column("SELECT id FROM sidekey.outbox WHERE entity = 'movie'")).containsExactly("7");
+        assertThat(shard.column("SELECT id FROM sidekey.outbox WHERE entity = 'movie'"))
+                .containsExactly("7");
         relay.http().get("/readyz").assertStatus(503);
 
         shard.execute("DELETE FROM sidekey.outbox WHERE entity = 'no-topic'");
@@ -122,7 +125,8 @@ class RelayIT {
     }
 
     private static void awaitFollowing() {
-        await("the relay to follow the log").until(() -> mode().equals("following") && shard.number("SELECT count(*)" + SLOTS) == 1);
+        await("the relay to follow the log")
+                .until(() -> mode().equals("following") && shard.number("SELECT count(*)" + SLOTS) == 1);
     }
 
     private static String mode() {

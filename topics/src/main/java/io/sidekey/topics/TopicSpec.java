@@ -8,8 +8,10 @@ import java.util.Map;
 
 /** A topic that Sidekey needs, with the settings that it relies on. */
 public record TopicSpec(String name, int partitions, Map<String, String> configs) {
+    /** How long a compacted topic keeps a null record. */
+    public static final Duration DELETIONS_KEPT = Duration.ofDays(7);
+
     private static final String ONE_HOUR = millis(Duration.ofHours(1));
-    private static final Duration DELETIONS_KEPT = Duration.ofDays(7);
 
     /** The topics that a namespace has once, whatever its entities. */
     public static List<TopicSpec> shared(TopicNames names, TopicSettings settings) {

@@ -72,7 +72,8 @@ final class DevSession implements AutoCloseable {
             return;
         }
         Configuration configuration = declared.withServers(kafka, urls);
-        Services.apply(configuration, out);
+        // Indexes in the embedded Kafka serve nobody else, so the file alone says which of them exist.
+        Services.apply(configuration, !declared.hasKafka(), out);
         if (sources.isPresent()) {
             setUp(sources.get(), SetupScript.beside(file, Stage.AFTER_APPLY), declared);
         }

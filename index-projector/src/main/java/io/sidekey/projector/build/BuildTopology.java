@@ -14,13 +14,13 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.serialization.Serializer;
+import org.apache.kafka.streams.AutoOffsetReset;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.processor.StreamPartitioner;
+import org.apache.kafka.streams.processor.TimestampExtractor;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.StoreBuilder;
 import org.apache.kafka.streams.state.Stores;
-import org.apache.kafka.streams.AutoOffsetReset;
-import org.apache.kafka.streams.processor.TimestampExtractor;
 
 /** Changes topic, gate, entries topic, store. The entries topic is the store's own changelog. */
 final class BuildTopology {
@@ -30,9 +30,9 @@ final class BuildTopology {
     static final String TO_DEAD_LETTERS = "to-dead-letters";
 
     /** Streams would stop at a record with no timestamp. */
-private static final TimestampExtractor TIME = (record, partitionTime) -> Math.max(0, record.timestamp());
+    private static final TimestampExtractor TIME = (record, partitionTime) -> Math.max(0, record.timestamp());
 
-/** A key of the entries topic, and the partition that it belongs in. */
+    /** A key of the entries topic, and the partition that it belongs in. */
     @SuppressWarnings("ArrayRecordComponent") // Only carried to the serializer.
     record Placed(int partition, byte[] key) {}
 
@@ -45,10 +45,13 @@ private static final TimestampExtractor TIME = (record, partitionTime) -> Math.m
                 .mapToObj(partition -> Optional.of(Set.of(partition)))
                 .toList();
         @SuppressWarnings("removal") // The deprecated method is the only abstract one.
- StreamPartitioner<Placed, byte[]> placement = (topic, key, value, count) -> targets.get(key.partition());
+        StreamPartitioner<Placed, byte[]> placement = (topic, key, value, count) -> targets.get(key.partition());
         Serializer<Placed> keys = (topic, placed) -> placed.key();
         return new Topology()
-                .addSource(AutoOffsetReset.earliest(), "changes", TIME,
+                .addSource(
+                        AutoOffsetReset.earliest(),
+                        "changes",
+                        TIME,
                         new ByteArrayDeserializer(),
                         new ByteArrayDeserializer(),
                         names.changes(build.entity().name()))
@@ -63,7 +66,8 @@ private static final TimestampExtractor TIME = (record, partitionTime) -> Math.m
                         "apply-changes")
                 .addReadOnlyStateStore(
                         store(ENTRIES),
-                        "from-entries", TIME,
+                        "from-entries",
+                        TIME,
                         new ByteArrayDeserializer(),
                         new ByteArrayDeserializer(),
                         names.entries(build),

@@ -40,7 +40,7 @@ final class GateProcessor extends ContextualProcessor<byte[], byte[], Object, by
     private final List<String> indexNames;
     private final Set<String> sources;
     private final Gate gate;
- private final CommitPacer pacer = new CommitPacer();
+    private final CommitPacer pacer = new CommitPacer();
 
     @SuppressWarnings("NullAway.Init") // Streams calls init first.
     private KeyValueStore<byte[], byte[]> rows;
@@ -56,8 +56,12 @@ final class GateProcessor extends ContextualProcessor<byte[], byte[], Object, by
     public void init(ProcessorContext<Object, byte[]> context) {
         super.init(context);
         rows = context.getStateStore(BuildTopology.GATE);
-        context.schedule(CommitPacer.TICK, PunctuationType.WALL_CLOCK_TIME, now -> { if (pacer.shouldCommit(now)) { context.commit(); } });
- // A store learns that it has caught up only from a record, so one must come even when no relay runs.
+        context.schedule(CommitPacer.TICK, PunctuationType.WALL_CLOCK_TIME, now -> {
+            if (pacer.shouldCommit(now)) {
+                context.commit();
+            }
+        });
+        // A store learns that it has caught up only from a record, so one must come even when no relay runs.
         context.schedule(
                 HEARTBEAT,
                 PunctuationType.WALL_CLOCK_TIME,
@@ -67,7 +71,7 @@ final class GateProcessor extends ContextualProcessor<byte[], byte[], Object, by
     @Override
     public void process(Record<byte[], byte[]> record) {
         pacer.processed(record.timestamp());
-ChangeRecords.Key row = ChangeRecords.Key.parse(record.key());
+        ChangeRecords.Key row = ChangeRecords.Key.parse(record.key());
         if (row == null) {
             processRowless(record);
         } else if (sources.contains(row.source())) {

@@ -1,5 +1,6 @@
 package io.sidekey.projector.build;
 
+import io.sidekey.topics.Build;
 import io.sidekey.topics.Kafka;
 import java.nio.file.Path;
 
@@ -9,4 +10,8 @@ import java.nio.file.Path;
  * @param id stays the same across restarts on one data folder
  * @param onProgress called whenever a mark reaches a store
  */
-public record Node(String id, Kafka kafka, Path stores, int threads, StoreMemory memory, Runnable onProgress) {}
+public record Node(String id, Kafka kafka, Path stores, int threads, StoreMemory memory, Runnable onProgress) {
+    public StoreFolder folder(Build build) {
+        return new StoreFolder(stores.resolve(kafka.names().application(build)));
+    }
+}

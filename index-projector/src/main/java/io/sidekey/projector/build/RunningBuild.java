@@ -2,7 +2,9 @@ package io.sidekey.projector.build;
 
 import io.sidekey.topics.Build;
 import io.sidekey.topics.Kafka;
+import io.sidekey.topics.Timer;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -16,11 +18,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A build's Streams application on this node. After a failure it stops, and a new one must take its place. */
 public final class RunningBuild implements AutoCloseable {
+    private static final Duration STAMP_INTERVAL = Duration.ofMinutes(10);
     private static final Duration CLOSE_LIMIT = Duration.ofSeconds(15);
 
     private final Build build;
     private final Kafka kafka;
     private final LocalPartitions partitions;
+    private final StoreFolder folder;
+    private final Timer stampTimer = new Timer();
     private final KafkaStreams streams;
     private volatile @Nullable Throwable failure;
 
@@ -28,7 +33,9 @@ public final class RunningBuild implements AutoCloseable {
         this.build = build;
         this.kafka = node.kafka();
         this.partitions = new LocalPartitions(node.onProgress());
+        this.folder = node.folder(build);
         build.checkTopics(kafka);
+        folder.deleteIfOutdated(Instant.now());
         streams = new KafkaStreams(BuildTopology.of(build, kafka.names(), partitions), StreamsSettings.of(build, node));
         streams.setUncaughtExceptionHandler(error -> {
             failure = error;
@@ -54,6 +61,14 @@ public final class RunningBuild implements AutoCloseable {
                     .map(open -> new TopicPartition(topic, open.number()))
                     .toList());
             opened.forEach(open -> open.catchUpTo(Objects.requireNonNull(ends.get(open.number()))));
+        }
+    }
+
+    /** For when every partition is caught up. */
+    public void noteCurrent() {
+        if (stampTimer.isDue()) {
+            folder.noteCurrent(Instant.now());
+            stampTimer.restart(STAMP_INTERVAL);
         }
     }
 

@@ -6,7 +6,6 @@ import java.util.HashMap;
 import java.util.Map;
 import org.apache.kafka.streams.StreamsConfig;
 
-
 /** The settings of a build's Streams application. */
 final class StreamsSettings {
     private StreamsSettings() {}
@@ -14,7 +13,7 @@ final class StreamsSettings {
     static StreamsConfig of(Build build, Node node) {
         Map<String, Object> tuning = new HashMap<>();
         tuning.put("commit.interval.ms", CommitPacer.WHEN_BEHIND.toMillis());
-// Each of these waits adds to the lag.
+        // Each of these waits adds to the lag.
         tuning.put("poll.ms", 5);
         tuning.put("linger.ms", 5);
         tuning.put("retry.backoff.ms", 5);
@@ -34,10 +33,10 @@ final class StreamsSettings {
         required.put("processing.guarantee", StreamsConfig.EXACTLY_ONCE_V2);
         required.put(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, true);
         required.put("acks", "all");
-        
+
         required.put("replication.factor", build.replicas());
         required.put("max.request.size", Kafka.RECORD_BYTES);
-        
+
         required.put("rocksdb.config.setter", StoreMemory.Setter.class);
         required.put(StoreMemory.PROPERTY, node.memory());
         // A node that returns after a crash takes its old place at once, without waiting for its session to expire.
