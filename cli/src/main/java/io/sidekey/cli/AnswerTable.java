@@ -10,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,7 +26,7 @@ final class AnswerTable {
                     .build())
             .build();
 
-    /** One entry: which row it is, and its key and included fields. */
+    /** One entry: which row it is, and its key, included fields and fetched fields. */
     private record Line(Map<String, String> row, Map<String, String> fields) {}
 
     private final String text;
@@ -57,6 +58,7 @@ final class AnswerTable {
 
     private Line line(JsonParser parser) throws IOException {
         Line line = new Line(new HashMap<>(), new LinkedHashMap<>());
+        Set<String> keyParts = new HashSet<>();
         for (String name; (name = parser.nextFieldName()) != null; ) {
             if (parser.nextToken() != JsonToken.START_OBJECT) {
                 line.row().put(name, cell(parser));
@@ -64,7 +66,14 @@ final class AnswerTable {
             }
             for (String field; (field = parser.nextFieldName()) != null; ) {
                 parser.nextToken();
-                line.fields().putIfAbsent(field, cell(parser));
+                String value = cell(parser);
+                // A fetched field is newer than an included one, but a key part shows its own element of an array.
+                if (name.equals("key")) {
+                    keyParts.add(field);
+                    line.fields().put(field, value);
+                } else if (!keyParts.contains(field)) {
+                    line.fields().put(field, value);
+                }
             }
         }
         return line;
@@ -99,6 +108,11 @@ final class AnswerTable {
             header.addAll(List.of("source", "id"));
             Terminal.table(out, header, rows);
         }
+        lines.stream()
+                .map(Line::row)
+                .filter(row -> row.containsKey("row_error"))
+                .forEach(row -> notes.println(Terminal.plain("Row %s of %s was not fetched. %s"
+                        .formatted(row.get("id"), row.get("source"), row.get("row_error")))));
         String cursor = about.getOrDefault("cursor", "");
         notes.printf(
                 "%d %s, as of %s.%s%n",

@@ -49,6 +49,9 @@ final class QueryCommand implements Runnable {
     @Option(names = "--scan", description = "Allow a query without the partition key.")
     boolean scan;
 
+    @Option(names = "--fetch", description = "Show each row as its source holds it now.")
+    boolean fetch;
+
     @Option(names = "--consistent", description = "Include every write that was committed before now.")
     boolean consistent;
 
@@ -95,6 +98,7 @@ final class QueryCommand implements Runnable {
         add(query, "reverse", reverse ? "true" : null);
         add(query, "count", count ? "true" : null);
         add(query, "scan", scan ? "true" : null);
+        add(query, "fetch", fetch ? "true" : null);
         add(query, "consistent", consistent ? "true" : null);
         sources.forEach(source -> add(query, "sources", source));
         return query.toString();

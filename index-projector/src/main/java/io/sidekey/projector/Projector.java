@@ -35,6 +35,7 @@ public final class Projector implements AutoCloseable {
     private final StoreMemory memory;
     private final List<SourceSettings> sources;
     private final Builds builds;
+    private final Fetcher fetcher;
     private final Queries queries;
     private final Worker follower;
     private final Worker sweeper;
@@ -48,12 +49,13 @@ public final class Projector implements AutoCloseable {
         ProgressSignal progress = new ProgressSignal();
         Node node = new Node(id, kafka, data.resolve("stores"), settings.threads(), memory, progress::announce);
         builds = new Builds(node, producer);
-        queries = new Queries(builds, this::catalog, () -> Tickets.take(kafka, producer), progress);
+        fetcher = new Fetcher(sources);
+        queries = new Queries(builds, this::catalog, () -> Tickets.take(kafka, producer), progress, fetcher);
         follower = Worker.start("builds", builds::follow);
         sweeper = Worker.start("sweeper", new Sweeper(node, producer, builds)::run);
     }
 
-    /** Returns the answer as JSON. A consistent query blocks until the index has caught up. */
+    /** Returns the answer as JSON. A query blocks on the index if it is consistent, and on sources if it fetches. */
     public byte[] query(String index, Query query) throws InterruptedException {
         return queries.answer(index, query);
     }
@@ -115,6 +117,7 @@ public final class Projector implements AutoCloseable {
     @Override
     public void close() {
         Worker.stopAll(List.of(follower, sweeper));
+        fetcher.close();
         builds.close();
         producer.close(Duration.ZERO);
         kafka.close();

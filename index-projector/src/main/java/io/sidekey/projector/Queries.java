@@ -2,6 +2,7 @@ package io.sidekey.projector;
 
 import io.sidekey.model.ErrorCode;
 import io.sidekey.model.SidekeyException;
+import io.sidekey.model.query.Page;
 import io.sidekey.model.query.Query;
 import io.sidekey.model.query.QueryPlan;
 import io.sidekey.projector.build.BuildView;
@@ -20,12 +21,19 @@ final class Queries {
     private final Supplier<Catalog> catalog;
     private final Supplier<Ticket> tickets;
     private final ProgressSignal progress;
+    private final Fetcher fetcher;
 
-    Queries(Builds builds, Supplier<Catalog> catalog, Supplier<Ticket> tickets, ProgressSignal progress) {
+    Queries(
+            Builds builds,
+            Supplier<Catalog> catalog,
+            Supplier<Ticket> tickets,
+            ProgressSignal progress,
+            Fetcher fetcher) {
         this.builds = builds;
         this.catalog = catalog;
         this.tickets = tickets;
         this.progress = progress;
+        this.fetcher = fetcher;
     }
 
     byte[] answer(String index, Query query) throws InterruptedException {
@@ -72,7 +80,8 @@ final class Queries {
             }
         }
         Instant asOf = view.asOf(plan.sources());
-        return plan.run(view.entries(position)).toJson(asOf);
+        Page page = plan.run(view.entries(position));
+        return (query.fetch() ? plan.withRows(page, fetcher.rows(build.entity(), page)) : page).toJson(asOf);
     }
 
     private BuildView view(Build build, String index, QueryPlan plan) {

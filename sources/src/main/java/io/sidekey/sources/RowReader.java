@@ -1,5 +1,6 @@
 package io.sidekey.sources;
 
+import io.sidekey.model.definition.TableName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -23,10 +24,26 @@ public final class RowReader {
         this.source = source;
         this.capture = capture;
         this.key = new RowExpressions(SourceTables.get(source, capture.table()), List.of()).idColumns();
-        this.rows = "%s t WHERE %s"
+        this.rows = rowsOf(capture.table(), capture.entity());
+    }
+
+    /** What follows FROM to give an entity's rows as {@code t}. It ends in a condition. */
+    static String rowsOf(TableName table, String entity) {
+        return "%s t WHERE %s"
                 .formatted(
-                        Sql.table(capture.table()),
-                        capture.documents() ? "t.entity = " + Sql.literal(capture.entity()) : "true");
+                        Sql.table(table),
+                        table.equals(RowExpressions.DOCUMENTS) ? "t.entity = " + Sql.literal(entity) : "true");
+    }
+
+    /** Whether {@code t} has the id {@code asked.id}, in a form that the key's index serves. */
+    static String hasAskedId(List<Table.Attribute> key, String idSql) {
+        return IntStream.range(0, key.size())
+                .mapToObj(i -> RowExpressions.equal(
+                        "t",
+                        key.get(i),
+                        (key.size() == 1 ? "asked.id" : "(asked.id::json ->> " + i + ")") + "::"
+                                + key.get(i).castType()))
+                .collect(Collectors.joining(" AND ", "", " AND " + idSql + " = asked.id"));
     }
 
     /** The rows after a key, in key order: at most {@code limit}, and fewer if they are large. None means the end. */
@@ -61,17 +78,10 @@ public final class RowReader {
         if (ids.isEmpty()) {
             return List.of();
         }
-        String sameKey = IntStream.range(0, key.size())
-                .mapToObj(i -> RowExpressions.equal(
-                        "t",
-                        key.get(i),
-                        (key.size() == 1 ? "asked.id" : "(asked.id::json ->> " + i + ")") + "::"
-                                + key.get(i).castType()))
-                .collect(Collectors.joining(" AND "));
         // OFFSET 0 keeps this one index lookup for each id, and not a join over the whole table.
         String sql =
-                "SELECT asked.id FROM unnest(?::text[]) asked (id) WHERE NOT EXISTS (SELECT FROM %s AND %s AND %s = asked.id OFFSET 0)"
-                        .formatted(rows, sameKey, capture.idSql());
+                "SELECT asked.id FROM unnest(?::text[]) asked (id) WHERE NOT EXISTS (SELECT FROM %s AND %s OFFSET 0)"
+                        .formatted(rows, hasAskedId(key, capture.idSql()));
         try {
             return read(() -> source.list(sql, row -> row.getString(1), (Object) ids.toArray(String[]::new)));
         } catch (SourceException e) {

@@ -11,10 +11,8 @@ import io.sidekey.model.json.ByteBuilder;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The answer to a query: entries and a cursor, or a count. */
@@ -26,7 +24,6 @@ public final class Page {
     private static final byte[] SOURCE = utf8(",\"source\":");
     private static final byte[] KEY = utf8(",\"key\":");
     private static final byte[] FIELDS = utf8(",\"fields\":");
-    private static final byte[] ROW = utf8(",\"row\":");
 
     private final IndexDefinition index;
     private final List<PageEntry> entries;
@@ -56,18 +53,6 @@ public final class Page {
     /** Null at the end. */
     public @Nullable String cursor() {
         return cursor;
-    }
-
-    /** The same page with a {@code row} in each entry, given as JSON. An entry that is given null is dropped. */
-    public Page withRows(Function<PageEntry, byte @Nullable []> rows) {
-        List<PageEntry> kept = new ArrayList<>();
-        for (PageEntry entry : entries) {
-            byte[] row = rows.apply(entry);
-            if (row != null) {
-                kept.add(entry.withRow(row));
-            }
-        }
-        return new Page(index, kept, cursor, count);
     }
 
     /** The whole answer, with each stored value spliced in as its row spelled it. */
@@ -102,11 +87,7 @@ public final class Page {
             } else {
                 writeObject(fieldNames, slots, out.add(FIELDS));
             }
-            byte[] row = entry.row();
-            if (row != null) {
-                out.add(ROW).add(row);
-            }
-            out.add('}');
+            out.add(entry.rowMembers()).add('}');
         }
     }
 

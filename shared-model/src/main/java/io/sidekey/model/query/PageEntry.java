@@ -2,22 +2,27 @@ package io.sidekey.model.query;
 
 import io.sidekey.model.entry.RowRef;
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /** One entry of an answer. */
 public final class PageEntry {
+    private static final byte[] NOTHING = new byte[0];
+
     private final RowRef ref;
-    private final byte[] storedKey;
+    private final Position position;
     private final int suffixStart;
     private final byte[] value;
-    private final byte @Nullable [] row;
+    private final byte[] rowMembers;
 
-    PageEntry(byte[] storedKey, int suffixStart, byte[] value, byte @Nullable [] row) {
-        this.ref = RowRef.fromKeySuffix(storedKey, suffixStart);
-        this.storedKey = storedKey;
+    PageEntry(Position position, int suffixStart, byte[] value) {
+        this(position, suffixStart, value, NOTHING);
+    }
+
+    private PageEntry(Position position, int suffixStart, byte[] value, byte[] rowMembers) {
+        this.ref = RowRef.fromKeySuffix(position.storedKey(), suffixStart);
+        this.position = position;
         this.suffixStart = suffixStart;
         this.value = value;
-        this.row = row;
+        this.rowMembers = rowMembers;
     }
 
     public String source() {
@@ -28,20 +33,29 @@ public final class PageEntry {
         return ref.id();
     }
 
+    public RowRef ref() {
+        return ref;
+    }
+
     /** The entry's key as it was made, without the row's suffix. */
     public byte[] key() {
-        return Arrays.copyOf(storedKey, suffixStart);
+        return Arrays.copyOf(position.storedKey(), suffixStart);
+    }
+
+    Position position() {
+        return position;
     }
 
     byte[] value() {
         return value;
     }
 
-    byte @Nullable [] row() {
-        return row;
+    /** As {@link FetchedRow#members} gives them; empty without {@code fetch}. */
+    byte[] rowMembers() {
+        return rowMembers;
     }
 
-    PageEntry withRow(byte[] json) {
-        return new PageEntry(storedKey, suffixStart, value, json);
+    PageEntry withRow(FetchedRow row) {
+        return new PageEntry(position, suffixStart, value, row.members());
     }
 }

@@ -5,8 +5,12 @@ import io.sidekey.model.Limits;
 import io.sidekey.model.Names;
 import io.sidekey.model.SidekeyException;
 import io.sidekey.model.definition.IndexDefinition;
+import io.sidekey.model.entry.EntryMaker;
+import io.sidekey.model.entry.RowRef;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -76,6 +80,37 @@ public final class QueryPlan {
         }
     }
 
+    /**
+     * Serves {@code fetch}: adds each entry's row to a page of this plan, and drops the entries that their rows no
+     * longer match. The page ends early once its rows are large, or at the first entry whose row is not given.
+     *
+     * @param rows at least that of the page's first entry
+     */
+    public Page withRows(Page page, List<CurrentRow> rows) {
+        EntryMaker maker = new EntryMaker(index, 1);
+        Map<RowRef, List<PageEntry>> listed = page.entries().stream().collect(Collectors.groupingBy(PageEntry::ref));
+        Map<RowRef, FetchedRow> fetched = new HashMap<>();
+        for (CurrentRow row : rows) {
+            fetched.put(
+                    row.ref(), FetchedRow.of(row, listed.getOrDefault(row.ref(), List.of()), maker, fieldConditions));
+        }
+        List<PageEntry> kept = new ArrayList<>();
+        int bytes = 0;
+        for (int i = 0; i < page.entries().size(); i++) {
+            PageEntry entry = page.entries().get(i);
+            FetchedRow row = fetched.get(entry.ref());
+            if (row == null || bytes >= Limits.PAGE_BYTES) {
+                return Page.ofEntries(
+                        index, kept, cursors.write(page.entries().get(i - 1).position()));
+            }
+            if (row.keeps(entry)) {
+                kept.add(entry.withRow(row));
+                bytes += entry.value().length + row.members().length;
+            }
+        }
+        return Page.ofEntries(index, kept, page.cursor());
+    }
+
     private long count(GroupScan group) {
         long count = 0;
         try (group) {
@@ -105,7 +140,7 @@ public final class QueryPlan {
             }
             if (matches) {
                 byte[] storedKey = group.position().storedKey();
-                PageEntry entry = new PageEntry(storedKey, keyConditions.suffixStart(storedKey), group.value(), null);
+                PageEntry entry = new PageEntry(group.position(), keyConditions.suffixStart(storedKey), group.value());
                 entries.add(entry);
                 bytes += storedKey.length + entry.value().length;
             } else {

@@ -5,12 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sidekey.model.Indexes;
 import io.sidekey.model.definition.Include;
-import io.sidekey.model.entry.EntryMaker;
-import io.sidekey.model.entry.Row;
-import io.sidekey.model.entry.RowFault;
 import io.sidekey.model.entry.RowRef;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class AnswerTest {
@@ -39,30 +37,65 @@ class AnswerTest {
     }
 
     @Test
-    void rowsCanBeAddedAndEntriesDropped() throws RowFault {
-        Indexes definition = Indexes.by("a text");
-        Page page = MemoryIndex.of(definition, "{'a':'k'}", "{'a':'k'}", "{'a':'k'}")
-                .page("a=k&limit=2");
-        byte[] row = "{\"a\":\"k\"}".getBytes(UTF_8);
-        Page fetched = page.withRows(entry -> entry.id().equals("1") ? row : null);
+    void partsKeepTheirBoundaries() {
+        MemoryIndex index = MemoryIndex.of(
+                Indexes.by("a text", "b text"),
+                "{'a':'ab','b':'c'}",
+                "{'a':'a','b':'bc'}",
+                "{'a':'ab\\u0000','b':''}",
+                "{'a':'abc','b':''}");
 
-        assertThat(json(fetched))
-                .startsWith("{\"entries\":[{\"id\":\"1\",")
-                .contains("\"fields\":{},\"row\":{\"a\":\"k\"}}],\"cursor\":\"" + page.cursor());
-        assertThat(fetched.entries().get(0).key())
-                .isEqualTo(new EntryMaker(definition.build(), 4)
-                        .entries(new RowRef("shard0", "1"), Row.parse(row))
-                        .get(0)
-                        .key());
+        assertThat(index.ids("a=ab&b=c")).containsExactly("0");
+        assertThat(index.ids("scan=true")).containsExactly("1", "0", "2", "3");
+        assertThat(json(index.page("a.gt=ab&scan=true")))
+                .containsSubsequence("{\"a\":\"ab\\u0000\",\"b\":\"\"}", "{\"a\":\"abc\",\"b\":\"\"}");
     }
 
     @Test
-    void partsKeepTheirBoundaries() {
+    void keysMergeInByteOrder() {
         MemoryIndex index = MemoryIndex.of(
-                Indexes.by("a text", "b text"), "{'a':'ab','b':'c'}", "{'a':'a','b':'bc'}", "{'a':'ab\\u0000','b':''}");
+                Indexes.by("a text").sorted("b text"), "{'a':'j','b':'😀'}", "{'a':'k','b':'＄'}", "{'a':'j','b':'z'}");
 
-        assertThat(index.ids("a=ab&b=c")).containsExactly("0");
-        assertThat(index.ids("scan=true")).containsExactly("1", "0", "2");
+        assertThat(index.ids("a=j&a=k")).containsExactly("2", "1", "0");
+    }
+
+    @Test
+    void equalNumbersAreOneKeyInOnePartition() {
+        for (List<String> equal : List.of(List.of("-0.0", "0"), List.of("100.60", "100.6"), List.of("1e2", "100"))) {
+            MemoryIndex index = new MemoryIndex(Indexes.by("n number"), 1024);
+            equal.forEach(number -> index.put(new RowRef("shard0", number), "{'n':" + number + "}"));
+
+            for (String number : equal) {
+                assertThat(index.plan("n=" + number).partitions()).hasSize(1);
+                assertThat(index.ids("n=" + number)).containsExactlyInAnyOrderElementsOf(equal);
+            }
+        }
+    }
+
+    @Test
+    void closeNumbersStayApartAndKeepEveryDigit() {
+        List<String> numbers = List.of("2", "2.000000000000000000000000003", "9".repeat(39) + "8", "9".repeat(40));
+        MemoryIndex index = MemoryIndex.of(
+                Indexes.by("n number"),
+                numbers.stream().map("{'n':%s}"::formatted).toArray(String[]::new));
+
+        for (String number : numbers) {
+            assertThat(index.ids("n=" + number)).hasSize(1);
+            assertThat(json(index.page("n=" + number))).contains("{\"n\":" + number + "}");
+        }
+    }
+
+    @Test
+    void aPrefixFindsItsMatchAndExtensionsOnlyInEitherOrder() {
+        String[] rows = Stream.of("a", "aþ", "aÿ", "aÿÿ", "aĀ", "b")
+                .map("{'t':'%s'}"::formatted)
+                .toArray(String[]::new);
+        MemoryIndex ascending = MemoryIndex.of(Indexes.by().sorted("t text"), rows);
+        MemoryIndex descending = MemoryIndex.of(Indexes.by().sorted("t text desc"), rows);
+
+        assertThat(ascending.ids("t.prefix=aÿ")).containsExactly("2", "3");
+        assertThat(descending.ids("t.prefix=aÿ")).containsExactly("3", "2");
+        assertThat(descending.ids("t.prefix=a")).containsExactly("4", "3", "2", "1", "0");
     }
 
     @Test

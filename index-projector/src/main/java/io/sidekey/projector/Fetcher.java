@@ -1,0 +1,102 @@
+package io.sidekey.projector;
+
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import io.sidekey.model.ErrorCode;
+import io.sidekey.model.Limits;
+import io.sidekey.model.SidekeyException;
+import io.sidekey.model.definition.EntityDefinition;
+import io.sidekey.model.query.CurrentRow;
+import io.sidekey.model.query.Page;
+import io.sidekey.model.query.PageEntry;
+import io.sidekey.model.settings.SourceSettings;
+import io.sidekey.sources.RowFetcher;
+import io.sidekey.sources.SourcePool;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Collectors;
+
+/** Reads a page's rows from their sources, all at once. It asks no other source. Thread-safe. */
+final class Fetcher implements AutoCloseable {
+    private static final int CONNECTIONS_PER_SOURCE = 8;
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    private final Map<String, SourcePool> pools;
+    private final ExecutorService threads = Executors.newCachedThreadPool(
+            new ThreadFactoryBuilder().setNameFormat("fetch-%d").setDaemon(true).build());
+
+    Fetcher(List<SourceSettings> sources) {
+        pools = sources.stream()
+                .collect(Collectors.toUnmodifiableMap(
+                        SourceSettings::name, source -> new SourcePool(source, CONNECTIONS_PER_SOURCE, PATIENCE)));
+    }
+
+    /** The sources share the page's budget of bytes, so each may answer for only the first of its rows. */
+    List<CurrentRow> rows(EntityDefinition entity, Page page) throws InterruptedException {
+        Map<String, List<PageEntry>> bySource =
+                page.entries().stream().collect(Collectors.groupingBy(PageEntry::source));
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        Map<String, Future<List<CurrentRow>>> reads = new TreeMap<>();
+        try {
+            bySource.forEach((name, entries) -> {
+                SourcePool pool = pool(name);
+                List<String> ids =
+                        entries.stream().map(PageEntry::id).distinct().toList();
+                int budget = Math.toIntExact((long) Limits.PAGE_BYTES
+                        * entries.size()
+                        / page.entries().size());
+                reads.put(
+                        name, threads.submit(() -> pool.read(source -> RowFetcher.read(source, entity, ids, budget))));
+            });
+            List<CurrentRow> rows = new ArrayList<>();
+            for (Map.Entry<String, Future<List<CurrentRow>>> read : reads.entrySet()) {
+                rows.addAll(await(read.getKey(), read.getValue(), deadline));
+            }
+            return rows;
+        } finally {
+            reads.values().forEach(read -> read.cancel(true));
+        }
+    }
+
+    private SourcePool pool(String source) {
+        SourcePool pool = pools.get(source);
+        if (pool == null) {
+            throw new SidekeyException(
+                    ErrorCode.SOURCE_MISCONFIGURED,
+                    "Source '%s' is not in this projector's configuration, and 'fetch' needs it. Add it, and restart the projector."
+                            .formatted(source));
+        }
+        return pool;
+    }
+
+    private static <T> T await(String source, Future<T> read, long deadline) throws InterruptedException {
+        try {
+            return read.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof SidekeyException expected) {
+                throw expected;
+            }
+            throw new IllegalStateException(e);
+        } catch (TimeoutException e) {
+            throw new SidekeyException(
+                    ErrorCode.SOURCE_UNAVAILABLE,
+                    "Source '%s' did not return its rows within %d seconds. Try again, or leave it out with 'sources'."
+                            .formatted(source, PATIENCE.toSeconds()),
+                    e);
+        }
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+        pools.values().forEach(SourcePool::close);
+    }
+}
