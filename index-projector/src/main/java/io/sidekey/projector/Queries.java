@@ -68,7 +68,8 @@ final class Queries {
         if (query.consistent()) {
             Ticket ticket = tickets.get();
             long count = progress.count();
-            for (List<String> behind; !(behind = view.behind(ticket, plan.sources())).isEmpty(); ) {
+            List<String> behind = view.behind(ticket, plan.sources());
+            while (!behind.isEmpty()) {
                 if (!progress.awaitAfter(count, deadline)) {
                     throw new SidekeyException(
                             ErrorCode.TIMED_OUT,
@@ -77,6 +78,7 @@ final class Queries {
                 }
                 count = progress.count();
                 view = view(build, index, plan);
+                behind = view.behind(ticket, plan.sources());
             }
         }
         Instant asOf = view.asOf(plan.sources());

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.sidekey.tests.harness.Deployment;
 import io.sidekey.tests.harness.Http;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.util.List;
 import java.util.Map;
@@ -82,7 +83,8 @@ interface BadQuerySuite {
     @ParameterizedTest
     @ValueSource(strings = {"100%", "%zz", "%4", "%FF", "%C3"})
     default void badPercentEncodingIsRefused(String value) throws IOException {
-        try (Socket socket = new Socket("127.0.0.1", deployment().http().port())) {
+        try (Socket socket =
+                new Socket(InetAddress.getLoopbackAddress(), deployment().http().port())) {
             socket.getOutputStream()
                     .write("GET %s?cast=%s HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n"
                             .formatted(PATH, value)

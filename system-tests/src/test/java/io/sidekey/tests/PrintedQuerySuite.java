@@ -41,7 +41,8 @@ interface PrintedQuerySuite {
         for (int i = 0; i < blocks.size(); i += 2) {
             assertThat(blocks.get(i).group(1)).isEqualTo("sh");
             String printed = blocks.get(i + 1).group(2);
-            for (String command : blocks.get(i).group(2).replace("\\\n", "").split("\n+")) {
+            for (String command :
+                    blocks.get(i).group(2).replace("\\\n", "").strip().split("\n+", -1)) {
                 List<String> words = matches("(?:'[^']*'|\\S)+", command).stream()
                         .map(word -> word.group().replace("'", ""))
                         .toList();

@@ -45,7 +45,7 @@ class QueryApiIT implements BadQuerySuite, FetchSuite, PrintedQuerySuite {
         DEPLOYMENT.shard(1).execute(PrintedQuerySuite.ROWS + FetchSuite.ROWS);
         DEPLOYMENT.shard(0).execute("SELECT sidekey.append('message', 'far', '{\"to\": \"shard0\"}')");
         Service relay = DEPLOYMENT.startRelay();
-        silentHost = new ServerSocket(0, 50, InetAddress.getByName("127.0.0.1"));
+        silentHost = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
         Path config = Files.writeString(
                 DEPLOYMENT.folder().resolve("projector.yaml"),
                 Files.readString(DEPLOYMENT.configFile())

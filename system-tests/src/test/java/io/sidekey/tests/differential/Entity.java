@@ -2,6 +2,7 @@ package io.sidekey.tests.differential;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.common.collect.ImmutableList;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,11 +28,11 @@ enum Entity {
     private static final List<String> ID_STARTS = List.of("", "a/", "＄", "😀", "\"'");
 
     final String word;
-    final List<Field> fields;
+    final ImmutableList<Field> fields;
 
     Entity(String word, List<Field> fields) {
         this.word = word;
-        this.fields = fields;
+        this.fields = ImmutableList.copyOf(fields);
     }
 
     /** SQL for every row's id and JSON. */
@@ -64,7 +65,7 @@ enum Entity {
             case 1 -> delete + "; UPDATE things SET id = %d WHERE id = %d".formatted(id, dice.below(IDS));
             case 2, 3, 4, 5 ->
                 "UPDATE things SET %1$s = (%2$s).%1$s WHERE id %% 20 = %3$d"
-                        .formatted(dice.pick(fields).path().split("\\.")[0], drawn, id % 20);
+                        .formatted(dice.pick(fields).path().split("\\.", 2)[0], drawn, id % 20);
             default -> delete + "; INSERT INTO things SELECT * FROM " + drawn;
         };
     }
@@ -73,7 +74,7 @@ enum Entity {
     private static String drawObject(Dice dice, String prefix, List<Field> fields) {
         Map<String, List<Field>> members = new LinkedHashMap<>();
         for (Field field : fields) {
-            String name = field.path().substring(prefix.length()).split("\\.")[0];
+            String name = field.path().substring(prefix.length()).split("\\.", 2)[0];
             members.computeIfAbsent(name, unused -> new ArrayList<>()).add(field);
         }
         return members.entrySet().stream()
