@@ -2,7 +2,6 @@ package io.sidekey.tests.differential;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.common.collect.ImmutableList;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,11 +27,13 @@ enum Entity {
     private static final List<String> ID_STARTS = List.of("", "a/", "＄", "😀", "\"'");
 
     final String word;
-    final ImmutableList<Field> fields;
+
+    @SuppressWarnings("ImmutableEnumChecker") // The list and the lists in its fields are unmodifiable.
+    final List<Field> fields;
 
     Entity(String word, List<Field> fields) {
         this.word = word;
-        this.fields = ImmutableList.copyOf(fields);
+        this.fields = fields;
     }
 
     /** SQL for every row's id and JSON. */
