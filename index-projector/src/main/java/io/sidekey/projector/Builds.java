@@ -87,12 +87,23 @@ final class Builds implements AutoCloseable {
             problems.remove(build.number());
             run.noteCurrent();
         }
-        if (now.serves(build) || !run.hasEveryRow()) {
+        if (now.serves(build)
+                || !run.hasEveryRow()
+                || !mayReplace(run, now.serving(build.entity().name()))) {
             return false;
         }
         CatalogTopic.write(node.kafka(), producer, CatalogTopic.Fact.READY, build);
         LOG.info("The indexes of '{}' are ready: {}.", build.entity().name(), String.join(", ", build.indexNames()));
         return true;
+    }
+
+    /** A build that keeps failing is not waited for. */
+    private boolean mayReplace(RunningBuild next, @Nullable Build serving) {
+        if (serving == null || problem(serving) != null) {
+            return true;
+        }
+        RunningBuild current = running(serving);
+        return current != null && next.hasReached(current);
     }
 
     private void start(Build build) {

@@ -50,7 +50,7 @@ final class Sweeper {
         String application = kafka.names().application(build);
         node.folder(build).delete();
         List<String> topics = kafka.topics().stream()
-                .filter(topic -> topic.startsWith(application + "-"))
+                .filter(topic -> kafka.names().belongsTo(build, topic))
                 .toList();
         if (topics.isEmpty()) {
             return true;

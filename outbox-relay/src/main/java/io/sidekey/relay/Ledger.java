@@ -4,6 +4,7 @@ import io.sidekey.topics.Formats;
 import io.sidekey.topics.RelayProgress;
 import io.sidekey.topics.RelayProgress.Entity;
 import io.sidekey.topics.RelayProgress.Reread;
+import io.sidekey.topics.RelayProgress.Seen;
 import io.sidekey.topics.Ticket;
 import java.util.Collection;
 import java.util.Map;
@@ -17,7 +18,7 @@ import org.slf4j.LoggerFactory;
 /** A session's working copy of its source's {@link RelayProgress}. */
 final class Ledger {
     private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
-    private static final Entity UNSEEN = new Entity("", true, null, null);
+    private static final Entity UNSEEN = new Entity(Seen.NOTHING, true, null, null);
 
     private final String database;
     private final Map<String, Entity> entities = new TreeMap<>();
@@ -72,17 +73,19 @@ final class Ledger {
         entities.keySet().retainAll(names);
     }
 
-    /** A new fingerprint also ends a re-read that is under way, since what it has read may be outdated. */
-    void observe(String name, String fingerprint) {
-        if (!entity(name).fingerprint().equals(fingerprint)) {
-            entities.put(name, new Entity(fingerprint, true, null, null));
+    /** A new shape also ends a re-read that is under way, whose queries no longer fit. New partitions let it finish. */
+    void observe(String name, Seen fingerprint) {
+        Entity entity = entity(name);
+        if (!entity.fingerprint().equals(fingerprint)) {
+            boolean sameShape = entity.fingerprint().shape().equals(fingerprint.shape());
+            entities.put(name, new Entity(fingerprint, true, sameShape ? entity.reread() : null, null));
         }
     }
 
     /** What happens to the rows meanwhile is unknown, so any fingerprint after this is a new one. */
     void observeBroken(String name, String problem) {
         report(name, problem);
-        entities.put(name, new Entity("", true, null, problem));
+        entities.put(name, new Entity(Seen.NOTHING, true, null, problem));
     }
 
     /** A re-read that is under way ends first, or frequent requests could keep every one from ending. */

@@ -40,6 +40,7 @@ final class OutboxFeed implements AutoCloseable {
     private final Deque<LogReader.Logged> logged = new ArrayDeque<>();
     private final Timer logRetry = new Timer();
     private @Nullable LogReader log;
+    private @Nullable Integer horizon;
     private boolean following;
     private String obstacle = "it is starting.";
 
@@ -100,13 +101,16 @@ final class OutboxFeed implements AutoCloseable {
     }
 
     private void readTable(boolean mayWait) throws InterruptedException {
-        // Whatever the log will not name was committed before its first row. So a pass that begins after that row has
-        // arrived, and reaches the table's end, leaves no gap.
-        boolean logIsLive = log != null && log.isLive();
+        // What the log will not name was written by a transaction that began before the log's first row arrived. So a
+        // pass that starts once all of those have ended, and reaches the table's end, leaves no gap.
+        if (horizon == null && log != null && log.isLive()) {
+            horizon = outbox.newTransaction();
+        }
+        boolean lastPass = horizon != null && outbox.snapshot().hasEndedAllUpTo(horizon);
         ready.addAll(outbox.oldest(PASS_ROWS));
         if (ready.size() >= FAR_BEHIND_ROWS) {
             closeLog("it is catching up.");
-        } else if (logIsLive) {
+        } else if (lastPass) {
             following = true;
             LOG.info("Following the log of source '{}'.", source.name());
         } else if (log == null && logRetry.isDue()) {
@@ -139,6 +143,7 @@ final class OutboxFeed implements AutoCloseable {
     private void closeLog(String reason) {
         close();
         log = null;
+        horizon = null;
         logged.clear();
         following = false;
         obstacle = reason;

@@ -9,6 +9,7 @@ import io.sidekey.sources.SourceException;
 import io.sidekey.topics.Kafka;
 import io.sidekey.topics.RelayProgress.Entity;
 import io.sidekey.topics.RelayProgress.Reread;
+import io.sidekey.topics.RelayProgress.Seen;
 import io.sidekey.topics.Ticket;
 import io.sidekey.topics.Timer;
 import io.sidekey.topics.Version;
@@ -53,7 +54,8 @@ final class Rereads implements AutoCloseable {
         intact.clear();
         for (Capture capture : captures) {
             try {
-                ledger.observe(capture.entity(), capture.fingerprint(source));
+                Capture.Fingerprint now = capture.fingerprint(source);
+                ledger.observe(capture.entity(), new Seen(now.shape(), now.partitions()));
                 intact.add(capture);
             } catch (SidekeyException e) {
                 ledger.observeBroken(capture.entity(), ownProblem(e));

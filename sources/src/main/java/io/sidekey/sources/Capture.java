@@ -21,6 +21,14 @@ public record Capture(
         String idSql,
         String payloadSql,
         String revision) {
+    /**
+     * What the triggers cannot see of a table.
+     *
+     * @param shape of its columns and their capture
+     * @param partitions of its partitions and their triggers
+     */
+    public record Fingerprint(String shape, String partitions) {}
+
     public static List<Capture> all(Source source) {
         return source.list(
                 "SELECT * FROM sidekey.captures ORDER BY entity",
@@ -43,7 +51,7 @@ public record Capture(
      *
      * @throws SidekeyException if the triggers no longer capture the table
      */
-    public String fingerprint(Source source) {
+    public Fingerprint fingerprint(Source source) {
         Table now = SourceTables.get(source, table);
         List<String> present =
                 now.attributes(columns).stream().map(Table.Attribute::name).toList();
@@ -68,7 +76,13 @@ public record Capture(
             facts.add(attribute.revision());
             facts.addAll(attribute.column().labels());
         }
-        triggers.forEach(partition -> facts.add(partition.fingerprint()));
+        facts.add(Long.toString(now.oid()));
+        return new Fingerprint(
+                digest(facts),
+                digest(triggers.stream().map(Triggers.OnTable::fingerprint).toList()));
+    }
+
+    private static String digest(List<String> facts) {
         return UUID.nameUUIDFromBytes(Documents.write(facts)).toString();
     }
 }

@@ -24,7 +24,10 @@ public record InstallStep(
         long deadline = System.nanoTime() + timeout.toNanos();
         for (boolean first = true; ; first = false) {
             try {
-                source.execute(sql);
+                source.inTransaction(() -> {
+                    source.execute(outwaitVacuum() + sql);
+                    return true;
+                });
                 return;
             } catch (SourceException e) {
                 if (!e.isLockTimeout()) {
@@ -41,6 +44,25 @@ public record InstallStep(
             }
             Thread.sleep(RETRY_PAUSE.toMillis());
         }
+    }
+
+    /** Autovacuum yields only to a session that has waited for deadlock_timeout. No writer queues behind this lock. */
+    private String outwaitVacuum() {
+        if (table == null) {
+            return "";
+        }
+        String block = """
+      DECLARE
+        brief text := current_setting('lock_timeout');
+      BEGIN
+        IF to_regclass(%s) IS NOT NULL THEN
+          PERFORM set_config('lock_timeout', (setting::int + 1000)::text, true)
+          FROM pg_settings WHERE name = 'deadlock_timeout';
+          LOCK TABLE %s IN SHARE UPDATE EXCLUSIVE MODE;
+          PERFORM set_config('lock_timeout', brief, true);
+        END IF;
+      END""".formatted(Sql.literal(Sql.table(table)), Sql.table(table));
+        return "DO " + Sql.literal(block) + ";";
     }
 
     private String blockers() {

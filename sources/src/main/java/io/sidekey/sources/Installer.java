@@ -57,8 +57,9 @@ public final class Installer {
             }
         }
         for (Capture unwanted : installed.values()) {
-            String sql = dropTriggers(unwanted) + "DELETE FROM sidekey.captures WHERE entity = "
-                    + Sql.literal(unwanted.entity());
+            String sql = dropTriggers(unwanted)
+                    + "DELETE FROM sidekey.captures WHERE entity = %1$s; DELETE FROM sidekey.outbox WHERE entity = %1$s"
+                            .formatted(Sql.literal(unwanted.entity()));
             steps.add(new InstallStep(source, "stop capturing " + unwanted.entity(), unwanted.table(), sql, true));
         }
         return steps;

@@ -76,10 +76,24 @@ public final class Outbox {
 
     /** The oldest rows as one snapshot sees them, in sequence order: for each source row, its commit order. */
     public List<Pending> oldest(int limit) {
-        return source.inTransaction(() -> source.list(
-                "SELECT sequence, size FROM sidekey.outbox ORDER BY sequence LIMIT ?",
-                row -> new Pending(row.getLong(1), row.getInt(2)),
-                limit));
+        return source.inTransaction(() -> {
+            List<Pending> rows = source.list(
+                    "SELECT sequence, size FROM sidekey.outbox ORDER BY sequence LIMIT ?",
+                    row -> new Pending(row.getLong(1), row.getInt(2)),
+                    limit);
+            if (!rows.isEmpty()) {
+                // An asynchronous commit shows before it is on disk. Flushing a later one keeps a crash from undoing
+                // it.
+                source.execute(
+                        "SET LOCAL synchronous_commit = local; UPDATE sidekey.source SET last_ticket = last_ticket");
+            }
+            return rows;
+        });
+    }
+
+    /** The id of a transaction that is younger than all that are running now. */
+    public int newTransaction() {
+        return source.one("SELECT pg_current_xact_id()::text", row -> (int) Long.parseLong(row.getString(1)));
     }
 
     public Snapshot snapshot() {

@@ -21,6 +21,10 @@ public record Snapshot(int next, Set<Integer> running) {
         return new Snapshot((int) Long.parseLong(fields[1]), running);
     }
 
+    public boolean hasEndedAllUpTo(int transaction) {
+        return hasEnded(transaction) && running.stream().allMatch(other -> other - transaction > 0);
+    }
+
     public boolean hasEnded(int transaction) {
         // Ids wrap around, so their order is the sign of their difference.
         return transaction - next < 0 && !running.contains(transaction);

@@ -4,6 +4,7 @@ import static io.sidekey.tests.harness.Waiting.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.sidekey.tests.harness.Deployment;
+import io.sidekey.tests.harness.Service;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +30,7 @@ class RedefinitionIT {
                 INSERT INTO movies SELECT n, 'Genre ' || n % 10, 1900 + n % 100 FROM generate_series(1, 1000) n;
                 INSERT INTO movies VALUES (0, repeat('x', 3000), 1800)""");
         deployment.configure(ENTITY + BY_GENRE).apply();
-        deployment.startRelay();
+        Service relay = deployment.startRelay();
         deployment.startProjector();
         eventually(() -> assertThat(genre()).hasSize(100));
         List<String> oldTopics = buildTopics();
@@ -69,6 +70,22 @@ class RedefinitionIT {
         eventually(() ->
                 deployment.http().get("/v1/indexes/by_genre/query?genre=x").assertStatus(404));
         assertThat(deployment.http().rows("by_year", Map.of("year", 1994))).hasSize(10);
+
+        // The serving build would lose every entry to the re-read, so it must stop answering first.
+        relay.stop();
+        deployment.onEveryShard("ALTER TABLE movies RENAME year TO released");
+        deployment.configure(ENTITY + BY_YEAR.replace("[year]", "[released]")).apply();
+        eventually(() ->
+                deployment.http().get("/v1/indexes/by_year/query?released=1994").assertStatus(503));
+        relay.start();
+        eventually(() -> assertThat(deployment.http().rows("by_year", Map.of("released", 1994)))
+                .hasSize(10));
+
+        deployment.configure("").run("apply", "--prune").assertSuccess();
+        eventually(() -> assertThat(buildTopics()).isEmpty());
+        assertThat(deployment.http().get("/v1/indexes").json().get("indexes")).isEmpty();
+        assertThat(deployment.shard(0).column("SELECT tgname FROM pg_trigger WHERE tgrelid = 'movies'::regclass"))
+                .isEmpty();
     }
 
     private List<String> genre() {

@@ -21,21 +21,24 @@ public final class Catalog {
     private final Set<Long> serving = new HashSet<>();
     private final Map<String, Build> byIndex = new TreeMap<>();
 
-    /** An entity's highest ready build serves, and retires those below it. */
+    /** An entity's highest ready build serves, and retires those below it for good. */
     Catalog(List<Build> defined, Set<String> readyIds, Set<String> retiredIds) {
-        Set<String> served = new HashSet<>();
+        Set<String> superseded = new HashSet<>();
         for (Build build : defined.stream()
                 .sorted(Comparator.comparing(Build::number).reversed())
                 .toList()) {
+            boolean ready = readyIds.contains(build.id());
             if (retiredIds.contains(build.id())
-                    || served.contains(build.entity().name())) {
+                    || superseded.contains(build.entity().name())) {
                 retired.add(build);
-                continue;
+            } else {
+                live.add(build);
+                if (ready) {
+                    serving.add(build.number());
+                }
             }
-            live.add(build);
-            if (readyIds.contains(build.id())) {
-                served.add(build.entity().name());
-                serving.add(build.number());
+            if (ready) {
+                superseded.add(build.entity().name());
             }
         }
         live.stream()
@@ -60,6 +63,10 @@ public final class Catalog {
 
     public @Nullable Build newest(String entity) {
         return live(entity).stream().findFirst().orElse(null);
+    }
+
+    public @Nullable Build serving(String entity) {
+        return live(entity).stream().filter(this::serves).findFirst().orElse(null);
     }
 
     public List<Build> retired() {

@@ -3,6 +3,7 @@ package io.sidekey.topics;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
 import io.sidekey.model.Documents;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
@@ -83,7 +84,7 @@ public final class ChangeRecords {
                 topic, partition, (MARK_PREFIX + mark.source()).getBytes(UTF_8), Documents.write(mark));
     }
 
-    /** Null if the record is no mark. */
+    /** Null if the record is no mark. One from a newer Sidekey is an error, since it is not malformed. */
     public static @Nullable Mark parseMark(byte @Nullable [] key, byte @Nullable [] value) {
         if (key == null || value == null || !new String(key, UTF_8).startsWith(MARK_PREFIX)) {
             return null;
@@ -91,6 +92,10 @@ public final class ChangeRecords {
         try {
             return Documents.read(value, Mark.class);
         } catch (UncheckedIOException e) {
+            if (e.getCause() instanceof ValueInstantiationException refused
+                    && refused.getCause() instanceof Formats.TooNew tooNew) {
+                throw tooNew;
+            }
             return null;
         }
     }

@@ -7,14 +7,26 @@ import io.sidekey.model.SidekeyException;
 public final class Formats {
     public static final int CURRENT = 1;
 
-    private Formats() {}
+    /** A later Sidekey wrote the record. */
+    static final class TooNew extends SidekeyException {
+        private static final long serialVersionUID = 1;
 
-    public static void check(int format, String what) {
-        if (format != CURRENT) {
-            throw new SidekeyException(
+        private TooNew(int format, String what) {
+            super(
                     ErrorCode.INTERNAL,
                     "%s has format %d, but this Sidekey knows only format %d. Upgrade Sidekey."
                             .formatted(what, format, CURRENT));
+        }
+    }
+
+    private Formats() {}
+
+    public static void check(int format, String what) {
+        if (format > CURRENT) {
+            throw new TooNew(format, what);
+        }
+        if (format < 1) {
+            throw new IllegalArgumentException(what + " has no format.");
         }
     }
 }

@@ -31,10 +31,15 @@ public record RelayProgress(
      * @param problem why the entity cannot be kept current, and the way out
      */
     public record Entity(
-            String fingerprint,
+            Seen fingerprint,
             boolean rereadWanted,
             @Nullable Reread reread,
             @Nullable String problem) {}
+
+    /** Digests of the table's columns and of its partitions. */
+    public record Seen(String shape, String partitions) {
+        public static final Seen NOTHING = new Seen("", "");
+    }
 
     /**
      * A re-read under way. It publishes the table's rows, then finds deletions among the ids in the changes topic.

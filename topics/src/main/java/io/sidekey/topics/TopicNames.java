@@ -31,6 +31,10 @@ public record TopicNames(String namespace) {
         return application(build) + "-entries";
     }
 
+    public boolean belongsTo(Build build, String topic) {
+        return topic.startsWith(application(build) + "-");
+    }
+
     public String relayTransactions(String source) {
         return namespace + ".relay." + source;
     }

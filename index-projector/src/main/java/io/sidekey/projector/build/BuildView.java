@@ -19,10 +19,21 @@ public final class BuildView {
     /** The sources whose changes from before the ticket have not reached all of these partitions. */
     public List<String> behind(Ticket ticket, Collection<String> sources) {
         return sources.stream()
-                .filter(source -> partitions.values().stream()
-                        .map(partition -> partition.passed(source))
-                        .anyMatch(passed -> passed == null || passed.number() < ticket.number()))
+                .filter(source -> passed(source) < ticket.number())
                 .toList();
+    }
+
+    /** Whether these partitions have passed every mark of these sources that the other's have. */
+    boolean hasReached(BuildView other, Collection<String> sources) {
+        return sources.stream().allMatch(source -> other.passed(source) <= passed(source));
+    }
+
+    private long passed(String source) {
+        return partitions.values().stream()
+                .map(partition -> partition.passed(source))
+                .mapToLong(ticket -> ticket == null ? -1 : ticket.number())
+                .min()
+                .orElse(-1);
     }
 
     /** A read that starts after this call holds all that these sources committed before the time that it returns. */

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** Feeds one partition of the changes topic through the gate, and passes its marks on to every index partition. */
 final class GateProcessor extends ContextualProcessor<byte[], byte[], Object, byte[]> {
     private static final Duration HEARTBEAT = Duration.ofSeconds(1);
+    private static final Duration NUDGE = Duration.ofMinutes(10);
     private static final int EXCERPT_BYTES = 512;
     private static final RowFault NO_ROW = new RowFault(
             "malformed_record", "The record's key is not <source>/<id>. Only the relay should write to this topic.");
@@ -61,6 +62,7 @@ final class GateProcessor extends ContextualProcessor<byte[], byte[], Object, by
                 context.commit();
             }
         });
+        context.schedule(NUDGE, PunctuationType.WALL_CLOCK_TIME, this::nudge);
         // A store learns that it has caught up only from a record, so one must come even when no relay runs.
         context.schedule(
                 HEARTBEAT,
@@ -85,6 +87,13 @@ final class GateProcessor extends ContextualProcessor<byte[], byte[], Object, by
                 rows.put(record.key(), state);
             }
         }
+    }
+
+    /** Kafka compacts only closed segments, and closes one only on a write. So a quiet topic would never forget. */
+    private void nudge(long now) {
+        byte[] noRow = {'/'};
+        rows.put(noRow, null);
+        emitLetter(noRow, null, now);
     }
 
     private void processRowless(Record<byte[], byte[]> record) {

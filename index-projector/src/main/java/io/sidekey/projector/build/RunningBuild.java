@@ -87,6 +87,16 @@ public final class RunningBuild implements AutoCloseable {
                 && view.behind(build.since(), build.entity().sources()).isEmpty();
     }
 
+    /** Whether a switch from the other build to this one would take no reader back in time. */
+    public boolean hasReached(RunningBuild other) {
+        BuildView theirs = other.wholeView();
+        BuildView ours = wholeView();
+        List<String> shared = build.entity().sources().stream()
+                .filter(other.build.entity().sources()::contains)
+                .toList();
+        return theirs != null && ours != null && ours.hasReached(theirs, shared);
+    }
+
     @Override
     public void close() {
         streams.close(CloseOptions.timeout(CLOSE_LIMIT)

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers a {@link Status} from the sources and from Kafka. */
@@ -46,14 +47,40 @@ public final class StatusReader {
                     index,
                     build,
                     catalog.serves(build),
-                    health.apply(build),
+                    withProblemOf(next, health.apply(build), health),
                     progress,
                     letters.getOrDefault(index, 0L)));
         }
         return new Status(
                 kafka.names().namespace(),
-                asked.stream().map(CompletableFuture::join).toList(),
+                Stream.concat(asked.stream().map(CompletableFuture::join), unlistedSources(catalog))
+                        .toList(),
                 indexes);
+    }
+
+    /** A successor that keeps failing is the index's problem too. */
+    private static BuildHealth withProblemOf(
+            @Nullable Build next, BuildHealth own, Function<Build, BuildHealth> health) {
+        return own.problem() != null || next == null
+                ? own
+                : new BuildHealth(own.asOf(), health.apply(next).problem());
+    }
+
+    private Stream<Status.OfSource> unlistedSources(Catalog catalog) {
+        List<String> listed = sources.stream().map(SourceSettings::name).toList();
+        return catalog.live().stream()
+                .flatMap(build -> build.entity().sources().stream())
+                .distinct()
+                .filter(name -> !listed.contains(name))
+                .map(name -> new Status.OfSource(
+                        name,
+                        "unknown",
+                        null,
+                        null,
+                        List.of(),
+                        List.of(
+                                "Source '%s' is not in this service's file. Add it to the relay's and the projector's, and restart them."
+                                        .formatted(name))));
     }
 
     private static Status.OfIndex index(
