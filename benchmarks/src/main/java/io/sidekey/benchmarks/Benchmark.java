@@ -31,7 +31,10 @@ public final class Benchmark implements Callable<Integer> {
     @Option(names = "--seconds", description = "How long each stage under live load is measured.")
     int seconds = 30;
 
-    @Option(names = "--skip", split = ",", description = "Any of: ${COMPLETION-CANDIDATES}.")
+    @Option(names = "--rate", description = "Changes a second of live load.")
+int rate = 2_000;
+
+@Option(names = "--skip", split = ",", description = "Any of: ${COMPLETION-CANDIDATES}.")
     Set<Stage> skipped = EnumSet.noneOf(Stage.class);
 
     private Benchmark() {}
@@ -68,7 +71,7 @@ public final class Benchmark implements Callable<Integer> {
 
         Duration measured = Duration.ofSeconds(seconds);
         if (!skipped.containsAll(Set.of(Stage.LAG, Stage.CONSISTENT))) {
-            try (LiveLoad load = new LiveLoad(workload, deployment.shards())) {
+            try (LiveLoad load = new LiveLoad(workload, deployment.shards(), rate)) {
                 if (!skipped.contains(Stage.LAG)) {
                     figures.addPercentiles("Lag", Freshness.lag(deployment, measured));
                 }

@@ -11,7 +11,6 @@ import io.vertx.core.http.HttpServerRequest;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletionException;
-import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** A service's listener. It answers the health checks itself, and hands every other request to the service's routes. */
@@ -23,16 +22,12 @@ public final class HttpServer implements AutoCloseable {
     private final int port;
 
     /** The service is ready when it has no {@code problems}. Port 0 takes any free one. */
-    public HttpServer(
-            String bind,
-            int port,
-            Supplier<List<String>> problems,
-            Function<Vertx, Handler<HttpServerRequest>> routes) {
+    public HttpServer(String bind, int port, Supplier<List<String>> problems, Handler<HttpServerRequest> service) {
         vertx = Vertx.vertx(new VertxOptions()
                 .setFileSystemOptions(new FileSystemOptions()
                         .setClassPathResolvingEnabled(false)
                         .setFileCachingEnabled(false)));
-        Handler<HttpServerRequest> service = routes.apply(vertx);
+
         HttpServerOptions options = new HttpServerOptions()
                 .setMaxInitialLineLength(REQUEST_LINE_BYTES)
                 .setHandle100ContinueAutomatically(true)
@@ -64,8 +59,7 @@ public final class HttpServer implements AutoCloseable {
     }
 
     public static HttpServer healthOnly(String bind, int port, Supplier<List<String>> problems) {
-        return new HttpServer(
-                bind, port, problems, vertx -> request -> Responses.fail(request, Responses.noRoute(request)));
+        return new HttpServer(bind, port, problems, request -> Responses.fail(request, Responses.noRoute(request)));
     }
 
     public int port() {

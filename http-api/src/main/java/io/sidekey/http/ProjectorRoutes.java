@@ -1,5 +1,6 @@
 package io.sidekey.http;
 
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import io.sidekey.model.Documents;
 import io.sidekey.model.ErrorCode;
 import io.sidekey.model.Limits;
@@ -9,9 +10,9 @@ import io.sidekey.model.settings.HttpSettings;
 import io.sidekey.projector.Projector;
 import io.sidekey.topics.Build;
 import io.sidekey.topics.Catalog;
+import io.vertx.core.Future;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
-import io.vertx.core.WorkerExecutor;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServerRequest;
@@ -19,7 +20,10 @@ import io.vertx.core.net.HostAndPort;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
@@ -28,27 +32,24 @@ import java.util.regex.Pattern;
 /** The projector's API under {@code /v1}. Whatever can block runs off the event loop. */
 public final class ProjectorRoutes implements Handler<HttpServerRequest> {
     private static final Pattern QUERY = Pattern.compile("/v1/indexes/([^/]+)/query");
-    private static final int READERS = 4 * Runtime.getRuntime().availableProcessors();
-    private static final int WAITERS = 128;
+    private static final int QUEUED_REQUESTS = 10_000;
 
     private final Projector projector;
     private final Access access;
-    private final WorkerExecutor readers;
 
-    /** For requests that wait on a mark or a server, so that they hold up no plain read. */
-    private final WorkerExecutor waiters;
+    // Fetches and reports wait on other servers, so each has its own threads, and holds up no plain read.
+    private final Executor readers = pool("reader", 4 * Runtime.getRuntime().availableProcessors());
+    private final Executor fetchers = pool("fetcher", 64);
+    private final Executor reporters = pool("reporter", 4);
 
-    private ProjectorRoutes(Vertx vertx, Projector projector, Access access) {
+    private ProjectorRoutes(Projector projector, Access access) {
         this.projector = projector;
         this.access = access;
-        this.readers = vertx.createSharedWorkerExecutor("readers", READERS, 1, TimeUnit.HOURS);
-        this.waiters = vertx.createSharedWorkerExecutor("waiters", WAITERS, 1, TimeUnit.HOURS);
     }
 
     public static HttpServer serve(Projector projector, HttpSettings settings, int port) {
         Access access = new Access(settings.adminTokens());
-        return new HttpServer(
-                settings.bind(), port, projector::problems, vertx -> new ProjectorRoutes(vertx, projector, access));
+        return new HttpServer(settings.bind(), port, projector::problems, new ProjectorRoutes(projector, access));
     }
 
     @Override
@@ -89,7 +90,7 @@ public final class ProjectorRoutes implements Handler<HttpServerRequest> {
     private void answer(HttpServerRequest request, String index, Supplier<Query> parser) {
         try {
             Query query = parser.get();
-            respond(request, query.consistent() ? waiters : readers, () -> projector.query(index, query));
+            respond(request, projector.query(index, query, query.fetch() ? fetchers : readers));
         } catch (RuntimeException e) {
             Responses.fail(request, e);
         }
@@ -116,14 +117,33 @@ public final class ProjectorRoutes implements Handler<HttpServerRequest> {
 
     private void report(HttpServerRequest request, Supplier<Object> document) {
         allow(request, HttpMethod.GET);
-        respond(request, waiters, () -> Documents.write(document.get()));
+        respond(request, CompletableFuture.supplyAsync(() -> Documents.write(document.get()), reporters));
     }
 
-    private static void respond(HttpServerRequest request, WorkerExecutor executor, Callable<byte[]> json) {
-        executor.executeBlocking(json, false)
+    private static void respond(HttpServerRequest request, CompletableFuture<byte[]> json) {
+        Future.fromCompletionStage(json, Vertx.currentContext())
                 .onComplete(
                         answer -> Responses.sendJson(request, 200, answer),
                         failure -> Responses.fail(request, failure));
+    }
+
+    /** A full queue is a quick 503. Threads end when idle, so a pool needs no closing. */
+    private static Executor pool(String name, int threads) {
+        ThreadPoolExecutor pool = new ThreadPoolExecutor(
+                threads,
+                threads,
+                1,
+                TimeUnit.MINUTES,
+                new LinkedBlockingQueue<>(QUEUED_REQUESTS),
+                new ThreadFactoryBuilder()
+                        .setNameFormat(name + "-%d")
+                        .setDaemon(true)
+                        .build(),
+                (task, full) -> {
+                    throw new SidekeyException(ErrorCode.SERVER_UNAVAILABLE, "The projector is overloaded. Try again.");
+                });
+        pool.allowCoreThreadTimeOut(true);
+        return pool;
     }
 
     private static void allow(HttpServerRequest request, HttpMethod... methods) {

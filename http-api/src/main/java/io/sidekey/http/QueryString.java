@@ -3,6 +3,7 @@ package io.sidekey.http;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Preconditions;
 import com.google.common.base.Splitter;
 import io.sidekey.model.ErrorCode;
 import io.sidekey.model.SidekeyException;
@@ -11,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * and replaces bytes that are not UTF-8, and each of those would answer a query that was not asked.
  */
 final class QueryString {
+    private static final Pattern STRAY_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})");
+
     private QueryString() {}
 
     /** The text has one character for each byte of the request. */
@@ -32,6 +36,8 @@ final class QueryString {
 
     private static String decode(String text) {
         try {
+            // The decoder would take "%+1" for a number.
+            Preconditions.checkArgument(!STRAY_PERCENT.matcher(text).find());
             return UTF_8.newDecoder()
                     .decode(ByteBuffer.wrap(URLDecoder.decode(text, ISO_8859_1).getBytes(ISO_8859_1)))
                     .toString();

@@ -7,6 +7,7 @@ import io.sidekey.model.SidekeyException;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerRequest;
 import java.util.Map;
+import java.util.concurrent.CompletionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,6 +31,10 @@ final class Responses {
     }
 
     static void fail(HttpServerRequest request, Throwable failure) {
+        if (failure instanceof CompletionException && failure.getCause() != null) {
+            fail(request, failure.getCause());
+            return;
+        }
         if (!(failure instanceof SidekeyException expected)) {
             LOG.error("A request failed.", failure);
             fail(

@@ -22,7 +22,7 @@ class QueryStringTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"a=100%", "a=%zz", "a=%E9"})
+    @ValueSource(strings = {"a=100%", "a=%zz", "a=%+1", "a=%-0", "a=%E9"})
     void refusesWhatIsNotEncodedUtf8(String query) {
         assertThatThrownBy(() -> QueryString.parse(query)).hasMessageContaining("percent-encoded UTF-8");
     }

@@ -1,6 +1,7 @@
 package io.sidekey.projector;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.sidekey.model.ErrorCode;
 import io.sidekey.model.Limits;
 import io.sidekey.model.SidekeyException;
@@ -40,7 +41,7 @@ final class Fetcher implements AutoCloseable {
     }
 
     /** The sources share the page's budget of bytes, so each may answer for only the first of its rows. */
-    List<CurrentRow> rows(EntityDefinition entity, Page page) throws InterruptedException {
+    List<CurrentRow> rows(EntityDefinition entity, Page page) {
         Map<String, List<PageEntry>> bySource =
                 page.entries().stream().collect(Collectors.groupingBy(PageEntry::source));
         long deadline = System.nanoTime() + PATIENCE.toNanos();
@@ -77,9 +78,9 @@ final class Fetcher implements AutoCloseable {
         return pool;
     }
 
-    private static <T> T await(String source, Future<T> read, long deadline) throws InterruptedException {
+    private static <T> T await(String source, Future<T> read, long deadline) {
         try {
-            return read.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+            return Uninterruptibles.getUninterruptibly(read, deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
         } catch (ExecutionException e) {
             if (e.getCause() instanceof SidekeyException expected) {
                 throw expected;

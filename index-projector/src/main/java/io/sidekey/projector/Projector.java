@@ -26,6 +26,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.apache.kafka.clients.producer.Producer;
 
 /** The projector service. Its definitions come from the catalog alone. Thread-safe. */
@@ -38,7 +40,7 @@ public final class Projector implements AutoCloseable {
     private final Fetcher fetcher;
     private final Queries queries;
     private final Worker follower;
-    private final Worker sweeper;
+    private final List<Worker> workers;
 
     public Projector(KafkaSettings kafkaSettings, List<SourceSettings> sources, ProjectorSettings settings, Path data) {
         String id = nodeId(data);
@@ -46,18 +48,23 @@ public final class Projector implements AutoCloseable {
         kafka = new Kafka(kafkaSettings);
         producer = kafka.producer();
         memory = new StoreMemory(settings.memoryBytes());
-        ProgressSignal progress = new ProgressSignal();
-        Node node = new Node(id, kafka, data.resolve("stores"), settings.threads(), memory, progress::announce);
+        Barriers barriers = new Barriers();
+        Node node = new Node(id, kafka, data.resolve("stores"), settings.threads(), memory, barriers::announceProgress);
         builds = new Builds(node, producer);
         fetcher = new Fetcher(sources);
-        queries = new Queries(builds, this::catalog, () -> Tickets.take(kafka, producer), progress, fetcher);
+        queries = new Queries(builds, this::catalog, barriers, fetcher);
         follower = Worker.start("builds", builds::follow);
-        sweeper = Worker.start("sweeper", new Sweeper(node, producer, builds)::run);
+        workers = List.of(
+                follower,
+                Worker.start("sweeper", new Sweeper(node, producer, builds)::run),
+                Worker.start(
+                        "barrier-tickets", worker -> barriers.takeTickets(worker, () -> Tickets.take(kafka, producer))),
+                Worker.start("barrier-marks", barriers::watchMarks));
     }
 
-    /** Returns the answer as JSON. A query blocks on the index if it is consistent, and on sources if it fetches. */
-    public byte[] query(String index, Query query) throws InterruptedException {
-        return queries.answer(index, query);
+    /** Gives the answer as JSON. It reads and fetches on the executor, and holds none of its threads while it waits. */
+    public CompletableFuture<byte[]> query(String index, Query query, Executor executor) {
+        return queries.answer(index, query, executor);
     }
 
     public Catalog catalog() {
@@ -116,7 +123,7 @@ public final class Projector implements AutoCloseable {
 
     @Override
     public void close() {
-        Worker.stopAll(List.of(follower, sweeper));
+        Worker.stopAll(workers);
         fetcher.close();
         builds.close();
         producer.close(Duration.ZERO);

@@ -12,36 +12,46 @@ import io.sidekey.topics.Catalog;
 import io.sidekey.topics.Ticket;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Answers a query whole from the build that serves its index, or not at all. */
 final class Queries {
+    private record Request(String index, Query query, long deadline, Executor executor) {}
+
     private final Builds builds;
     private final Supplier<Catalog> catalog;
-    private final Supplier<Ticket> tickets;
-    private final ProgressSignal progress;
+    private final Barriers barriers;
     private final Fetcher fetcher;
 
-    Queries(
-            Builds builds,
-            Supplier<Catalog> catalog,
-            Supplier<Ticket> tickets,
-            ProgressSignal progress,
-            Fetcher fetcher) {
+    Queries(Builds builds, Supplier<Catalog> catalog, Barriers barriers, Fetcher fetcher) {
         this.builds = builds;
         this.catalog = catalog;
-        this.tickets = tickets;
-        this.progress = progress;
+        this.barriers = barriers;
         this.fetcher = fetcher;
     }
 
-    byte[] answer(String index, Query query) throws InterruptedException {
+    CompletableFuture<byte[]> answer(String index, Query query, Executor executor) {
         long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(query.timeoutMs());
+        return attempt(new Request(index, query, deadline, executor), null);
+    }
+
+    /** After each wait it starts again from the catalog, since another build may serve by then. */
+    private CompletableFuture<byte[]> attempt(Request request, @Nullable Ticket ticket) {
+        return CompletableFuture.supplyAsync(() -> acrossSwitches(request, ticket), request.executor())
+                .thenCompose(Function.identity());
+    }
+
+    private CompletableFuture<byte[]> acrossSwitches(Request request, @Nullable Ticket ticket) {
         while (true) {
             Catalog seen = catalog.get();
             try {
-                return answer(seen, index, query, deadline);
+                return answerOrWait(seen, request, ticket);
             } catch (SidekeyException e) {
                 // A switch may have closed the build under this read, and its successor can answer.
                 if (e.code() != ErrorCode.INDEX_NOT_READY || catalog.get().equals(seen)) {
@@ -51,51 +61,62 @@ final class Queries {
         }
     }
 
-    private byte[] answer(Catalog seen, String index, Query query, long deadline) throws InterruptedException {
-        Build build = seen.buildOf(index);
-        int position = build.indexNames().indexOf(index);
+    private CompletableFuture<byte[]> answerOrWait(Catalog seen, Request request, @Nullable Ticket ticket) {
+        Query query = request.query();
+        Build build = seen.buildOf(request.index());
+        int position = build.indexNames().indexOf(request.index());
         QueryPlan plan = QueryPlan.of(
                 build.entity().indexes().get(position),
                 build.indexPartitions(),
                 build.entity().sources(),
                 query);
-        if (!seen.serves(build)) {
-            throw new SidekeyException(
-                    ErrorCode.INDEX_NOT_READY,
-                    "Index '%s' is still loading. Try again; 'sidekey status' shows its progress.".formatted(index));
+        BuildView view = seen.serves(build) ? view(build, plan) : null;
+        if (view == null) {
+            throw notReady(request.index(), build, seen);
         }
-        BuildView view = view(build, index, plan);
-        if (query.consistent()) {
-            Ticket ticket = tickets.get();
-            long count = progress.count();
-            List<String> behind = view.behind(ticket, plan.sources());
-            while (!behind.isEmpty()) {
-                if (!progress.awaitAfter(count, deadline)) {
-                    throw new SidekeyException(
-                            ErrorCode.TIMED_OUT,
-                            "Index '%s' has not caught up with %s in %d ms. 'sidekey status' shows why."
-                                    .formatted(index, String.join(", ", behind), query.timeoutMs()));
-                }
-                count = progress.count();
-                view = view(build, index, plan);
-                behind = view.behind(ticket, plan.sources());
+        if (query.consistent() && ticket == null) {
+            return barriers.ticket(request.deadline())
+                    .thenCompose(taken -> attempt(request, taken.orElseThrow(() -> timedOut(request, "Kafka"))));
+        }
+        List<String> behind = ticket == null ? List.of() : view.behind(ticket, plan.sources());
+        if (ticket != null && !behind.isEmpty()) {
+            if (System.nanoTime() - request.deadline() >= 0) {
+                throw timedOut(request, String.join(", ", behind));
             }
+            return barriers.until(() -> !isBehind(build, plan, ticket), request.deadline())
+                    .thenCompose(met -> attempt(request, ticket));
         }
         Instant asOf = view.asOf(plan.sources());
         Page page = plan.run(view.entries(position));
-        return (query.fetch() ? plan.withRows(page, fetcher.rows(build.entity(), page)) : page).toJson(asOf);
+        return CompletableFuture.completedFuture(
+                (query.fetch() ? plan.withRows(page, fetcher.rows(build.entity(), page)) : page).toJson(asOf));
     }
 
-    private BuildView view(Build build, String index, QueryPlan plan) {
+    private boolean isBehind(Build build, QueryPlan plan, Ticket ticket) {
+        BuildView view = view(build, plan);
+        return view != null && !view.behind(ticket, plan.sources()).isEmpty();
+    }
+
+    private @Nullable BuildView view(Build build, QueryPlan plan) {
         RunningBuild run = builds.running(build);
-        BuildView view = run == null ? null : run.view(plan.partitions());
-        if (view == null) {
-            String problem = builds.problem(build);
-            throw new SidekeyException(
-                    ErrorCode.INDEX_NOT_READY,
-                    "Index '%s' is being restored on this projector. %s"
-                            .formatted(index, problem == null ? "Try again." : problem));
-        }
-        return view;
+        return run == null ? null : run.view(plan.partitions());
+    }
+
+    private SidekeyException notReady(String index, Build build, Catalog seen) {
+        return new SidekeyException(
+                ErrorCode.INDEX_NOT_READY,
+                "Index '%s' is %s. %s"
+                        .formatted(
+                                index,
+                                seen.serves(build) ? "being restored on this projector" : "still loading",
+                                Objects.requireNonNullElse(
+                                        builds.problem(build), "Try again; 'sidekey status' shows its progress.")));
+    }
+
+    private static SidekeyException timedOut(Request request, String behind) {
+        return new SidekeyException(
+                ErrorCode.TIMED_OUT,
+                "Index '%s' has not caught up with %s in %d ms. 'sidekey status' shows why."
+                        .formatted(request.index(), behind, request.query().timeoutMs()));
     }
 }

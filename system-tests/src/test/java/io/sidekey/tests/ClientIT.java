@@ -34,6 +34,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -52,6 +53,8 @@ class ClientIT {
     private static SidekeyClient sidekey;
 
     record Movie(long id, String source, String title, int year, String genre) {}
+
+    record Credits(String title, List<String> cast, Optional<String> director) {}
 
     record Recipient(String id) {}
 
@@ -171,6 +174,15 @@ class ClientIT {
                 .where(eq("cut_at", release.cutAt()), eq("released", release.released()));
 
         assertThat(sidekey.query(query, Release.class)).containsExactly(release);
+    }
+
+    @Test
+    void fetchFillsComponentsFromTheRow() {
+        assertThat(sidekey.query(HANKS.sources("shard1").fetch(), Credits.class))
+                .containsExactly(
+                        new Credits("Cast Away", List.of("Tom Hanks", "Helen Hunt"), Optional.empty()),
+                        new Credits(
+                                "Forrest Gump", List.of("Tom Hanks", "Robin Wright"), Optional.of("Robert Zemeckis")));
     }
 
     @Test

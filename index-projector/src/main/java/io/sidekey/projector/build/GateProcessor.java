@@ -29,19 +29,22 @@ import org.jspecify.annotations.Nullable;
 final class GateProcessor extends ContextualProcessor<byte[], byte[], Object, byte[]> {
     private static final Duration HEARTBEAT = Duration.ofSeconds(1);
     private static final Duration NUDGE = Duration.ofMinutes(10);
-    private static final int EXCERPT_BYTES = 512;
-    private static final RowFault NO_ROW = new RowFault(
-            "malformed_record", "The record's key is not <source>/<id>. Only the relay should write to this topic.");
-    private static final RowFault NO_VERSION = new RowFault(
-            "malformed_record",
+    private static final String MALFORMED = "malformed_record";
+    /** A commit covers all of a thread's tasks, and a thread serves one build. */
+private static final ThreadLocal<CommitPacer> PACER = ThreadLocal.withInitial(CommitPacer::new);
+
+private static final int EXCERPT_BYTES = 512;
+    private static final String NO_ROW =
+            "The record's key is not <source>/<id>. Only the relay should write to this topic.";
+    private static final String NO_VERSION =
             "The record's headers %s and %s are not decimal numbers. Only the relay should write to this topic."
-                    .formatted(ChangeRecords.EPOCH, ChangeRecords.SEQUENCE));
+                    .formatted(ChangeRecords.EPOCH, ChangeRecords.SEQUENCE);
 
     private final Build build;
     private final List<String> indexNames;
     private final Set<String> sources;
     private final Gate gate;
-    private final CommitPacer pacer = new CommitPacer();
+    
 
     @SuppressWarnings("NullAway.Init") // Streams calls init first.
     private KeyValueStore<byte[], byte[]> rows;
@@ -58,7 +61,7 @@ final class GateProcessor extends ContextualProcessor<byte[], byte[], Object, by
         super.init(context);
         rows = context.getStateStore(BuildTopology.GATE);
         context.schedule(CommitPacer.TICK, PunctuationType.WALL_CLOCK_TIME, now -> {
-            if (pacer.shouldCommit(now)) {
+            if (PACER.get().shouldCommit(System.currentTimeMillis())) {
                 context.commit();
             }
         });
@@ -72,7 +75,7 @@ final class GateProcessor extends ContextualProcessor<byte[], byte[], Object, by
 
     @Override
     public void process(Record<byte[], byte[]> record) {
-        pacer.processed(record.timestamp());
+        PACER.get().processed(record.timestamp(), System.currentTimeMillis());
         ChangeRecords.Key row = ChangeRecords.Key.parse(record.key());
         if (row == null) {
             processRowless(record);
@@ -81,7 +84,7 @@ final class GateProcessor extends ContextualProcessor<byte[], byte[], Object, by
             RowEffects effects = new RowEffects(record, row, version);
             byte[] stored = rows.get(record.key());
             byte[] state = version == null
-                    ? gate.reject(stored, NO_VERSION, effects)
+                    ? gate.reject(stored, new RowFault(MALFORMED, NO_VERSION), effects)
                     : gate.apply(stored, effects.ref, version, record.value(), effects);
             if (state != null) {
                 rows.put(record.key(), state);
@@ -100,7 +103,7 @@ final class GateProcessor extends ContextualProcessor<byte[], byte[], Object, by
         Mark mark = ChangeRecords.parseMark(record.key(), record.value());
         if (mark == null) {
             for (String index : indexNames) {
-                DeadLetter letter = letter(index, null, null, NO_ROW, record.value());
+                DeadLetter letter = letter(index, null, null, new RowFault(MALFORMED, NO_ROW), record.value());
                 emitLetter(DeadLetters.key(build, index, letter.place()), Documents.write(letter), record.timestamp());
             }
         } else if (sources.contains(mark.source())) {
