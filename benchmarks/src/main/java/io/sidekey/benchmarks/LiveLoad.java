@@ -14,7 +14,7 @@ import java.util.concurrent.atomic.AtomicLong;
 /** The workload's changes at a fixed rate, each in a transaction of its own. */
 final class LiveLoad implements AutoCloseable {
     
-    private static final int WRITERS = 8;
+    private static final int WRITERS = 4;
 
     private final ExecutorService threads = Executors.newFixedThreadPool(WRITERS);
     private final List<Future<?>> writers = new ArrayList<>();
@@ -35,7 +35,7 @@ Schedule schedule = new Schedule(perSecond);
             while (!stopped) {
                 schedule.awaitNext();
                 Workload.Change change = workload.next();
-                written.addAndGet(Workload.apply(change.id() % 2 == 0 ? even : odd, List.of(change)));
+                written.addAndGet(Workload.apply(change.id() % 2 == 0 ? even : odd, change));
             }
         }
         return true;

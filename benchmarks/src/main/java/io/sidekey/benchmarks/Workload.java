@@ -31,7 +31,7 @@ final class Workload {
 
     private static final int BATCH = 10_000;
 
-    /** Each statement takes an array of ids, and an array of numbers to draw the new values from. */
+    /** Each statement takes ids, and numbers to draw the new values from. */
     enum Kind {
         UNINDEXED(60, "UPDATE movies SET views = n FROM"),
         CAST(20, "UPDATE movies SET \"cast\"[1 + n % 4] = 'Actor Number ' || n / 4 % 200000 FROM"),
@@ -40,11 +40,13 @@ final class Workload {
         DELETION(5, "DELETE FROM movies USING");
 
         private final int percent;
-        private final String sql;
+        private final String forMany;
+private final String forOne;
 
         Kind(int percent, String statement) {
             this.percent = percent;
-            this.sql = statement + " unnest(?::bigint[], ?::bigint[]) change (target, n) WHERE id = target";
+            this.forMany = statement + " unnest(?::bigint[], ?::bigint[]) change (target, n) WHERE id = target";
+this.forOne = statement + " (VALUES (?::bigint, ?::bigint)) change (target, n) WHERE id = target";
         }
     }
 
@@ -130,10 +132,13 @@ final class Workload {
         return connection;
     }
 
-    /** The changes are of one kind, and for one shard. */
-    static int apply(Connection connection, List<Change> changes) throws SQLException {
+    static int apply(Connection connection, Change change) throws SQLException {
+try (PreparedStatement statement = connection.prepareStatement(change.kind().forOne)) { statement.setLong(1, change.id()); statement.setLong(2, change.number()); return statement.executeUpdate(); } }
+
+/** The changes are of one kind, and for one shard. */
+private static int apply(Connection connection, List<Change> changes) throws SQLException {
         try (PreparedStatement statement =
-                connection.prepareStatement(changes.get(0).kind().sql)) {
+                connection.prepareStatement(changes.get(0).kind().forMany)) {
             statement.setObject(1, changes.stream().mapToLong(Change::id).toArray());
             statement.setObject(2, changes.stream().mapToLong(Change::number).toArray());
             return statement.executeUpdate();
