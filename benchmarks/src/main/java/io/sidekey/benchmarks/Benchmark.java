@@ -32,9 +32,9 @@ public final class Benchmark implements Callable<Integer> {
     int seconds = 30;
 
     @Option(names = "--rate", description = "Changes a second of live load.")
-int rate = 2_000;
+    int rate = 2_000;
 
-@Option(names = "--skip", split = ",", description = "Any of: ${COMPLETION-CANDIDATES}.")
+    @Option(names = "--skip", split = ",", description = "Any of: ${COMPLETION-CANDIDATES}.")
     Set<Stage> skipped = EnumSet.noneOf(Stage.class);
 
     private Benchmark() {}

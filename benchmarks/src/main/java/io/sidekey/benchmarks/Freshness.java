@@ -21,7 +21,7 @@ final class Freshness {
     private static final int WARM_UP_SECONDS = 15;
     private static final int PROBES_PER_SECOND = 50;
     private static final int READS_PER_SECOND = 20;
-    private static final long POLL_MILLIS = 4;
+    private static final long POLL_MILLIS = 10;
     private static final int ASKED_AT_ONCE = 500;
 
     private Freshness() {}

@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** The workload's changes at a fixed rate, each in a transaction of its own. */
 final class LiveLoad implements AutoCloseable {
-    
+
     private static final int WRITERS = 4;
 
     private final ExecutorService threads = Executors.newFixedThreadPool(WRITERS);
@@ -23,7 +23,7 @@ final class LiveLoad implements AutoCloseable {
     private volatile boolean stopped;
 
     LiveLoad(Workload workload, List<Database> shards, int perSecond) {
-Schedule schedule = new Schedule(perSecond);
+        Schedule schedule = new Schedule(perSecond);
         for (int i = 0; i < WRITERS; i++) {
             writers.add(threads.submit(() -> write(workload, shards, schedule)));
         }

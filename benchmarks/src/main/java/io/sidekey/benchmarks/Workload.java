@@ -41,12 +41,12 @@ final class Workload {
 
         private final int percent;
         private final String forMany;
-private final String forOne;
+        private final String forOne;
 
         Kind(int percent, String statement) {
             this.percent = percent;
             this.forMany = statement + " unnest(?::bigint[], ?::bigint[]) change (target, n) WHERE id = target";
-this.forOne = statement + " (VALUES (?::bigint, ?::bigint)) change (target, n) WHERE id = target";
+            this.forOne = statement + " (VALUES (?::bigint, ?::bigint)) change (target, n) WHERE id = target";
         }
     }
 
@@ -133,10 +133,15 @@ this.forOne = statement + " (VALUES (?::bigint, ?::bigint)) change (target, n) W
     }
 
     static int apply(Connection connection, Change change) throws SQLException {
-try (PreparedStatement statement = connection.prepareStatement(change.kind().forOne)) { statement.setLong(1, change.id()); statement.setLong(2, change.number()); return statement.executeUpdate(); } }
+        try (PreparedStatement statement = connection.prepareStatement(change.kind().forOne)) {
+            statement.setLong(1, change.id());
+            statement.setLong(2, change.number());
+            return statement.executeUpdate();
+        }
+    }
 
-/** The changes are of one kind, and for one shard. */
-private static int apply(Connection connection, List<Change> changes) throws SQLException {
+    /** The changes are of one kind, and for one shard. */
+    private static int apply(Connection connection, List<Change> changes) throws SQLException {
         try (PreparedStatement statement =
                 connection.prepareStatement(changes.get(0).kind().forMany)) {
             statement.setObject(1, changes.stream().mapToLong(Change::id).toArray());

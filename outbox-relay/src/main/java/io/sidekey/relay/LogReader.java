@@ -10,7 +10,6 @@ import io.sidekey.sources.Source;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
@@ -26,7 +25,7 @@ import org.slf4j.LoggerFactory;
 /** Follows the outbox's inserts in commit order with Debezium, on a new temporary slot. It never resumes. */
 final class LogReader implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LogReader.class);
-    private static final int QUEUED_BATCHES = 256;
+    private static final int QUEUED_ROWS = 50_000;
     private static final long WAIT_MILLIS = 200;
 
     /** An outbox row, and the transaction that wrote it. */
@@ -34,7 +33,7 @@ final class LogReader implements AutoCloseable {
 
     private final SourceSettings source;
     private final String slot;
-    private final BlockingQueue<List<Logged>> batches = new ArrayBlockingQueue<>(QUEUED_BATCHES);
+    private final BlockingQueue<Logged> queue = new ArrayBlockingQueue<>(QUEUED_ROWS);
     private final Thread thread;
     private volatile @Nullable DebeziumEngine<?> engine;
     private volatile @Nullable String failure;
@@ -51,7 +50,7 @@ final class LogReader implements AutoCloseable {
 
     /** Whether a row has arrived and waits to be taken. The log has every commit from that row on. */
     boolean isLive() {
-        return !batches.isEmpty();
+        return !queue.isEmpty();
     }
 
     /** Why the reader has stopped, if it has. */
@@ -61,9 +60,10 @@ final class LogReader implements AutoCloseable {
     }
 
     void moveTo(Collection<Logged> rows, Duration wait) throws InterruptedException {
-        List<Logged> batch = batches.poll(wait.toNanos(), TimeUnit.NANOSECONDS);
-        for (int taken = 1; batch != null; batch = taken++ < QUEUED_BATCHES ? batches.poll() : null) {
-            rows.addAll(batch);
+        Logged first = queue.poll(wait.toNanos(), TimeUnit.NANOSECONDS);
+        if (first != null) {
+            rows.add(first);
+            queue.drainTo(rows);
         }
     }
 
@@ -97,23 +97,25 @@ final class LogReader implements AutoCloseable {
             List<ChangeEvent<SourceRecord, SourceRecord>> events,
             DebeziumEngine.RecordCommitter<ChangeEvent<SourceRecord, SourceRecord>> committer)
             throws InterruptedException {
-        List<Logged> rows = new ArrayList<>(events.size());
         for (ChangeEvent<SourceRecord, SourceRecord> event : events) {
             if (event.value().value() instanceof Struct envelope
                     && envelope.schema().field("after") != null) {
                 Struct row = envelope.getStruct("after");
-                rows.add(new Logged(
+                enqueue(new Logged(
                         new Outbox.Pending(row.getInt64("sequence"), row.getInt32("size")),
                         envelope.getStruct("source").getInt64("txId").intValue()));
             }
-        }
-        while (!rows.isEmpty() && !closed && !batches.offer(rows, WAIT_MILLIS, TimeUnit.MILLISECONDS)) {
-            LOG.debug("The relay is behind the log.");
         }
         if (!events.isEmpty()) {
             committer.markProcessed(events.get(events.size() - 1));
         }
         committer.markBatchFinished();
+    }
+
+    private void enqueue(Logged row) throws InterruptedException {
+        while (!closed && !queue.offer(row, WAIT_MILLIS, TimeUnit.MILLISECONDS)) {
+            LOG.debug("The relay is behind the log.");
+        }
     }
 
     /** Returns at once, since an engine can take seconds to stop. */

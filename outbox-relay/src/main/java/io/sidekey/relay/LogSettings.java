@@ -40,6 +40,9 @@ final class LogSettings {
         settings.setProperty("offset.flush.interval.ms", "1000");
         settings.setProperty("lsn.flush.mode", "connector");
         settings.setProperty("poll.interval.ms", "5");
+        // The queue hands a batch on only once it is full. The relay makes its own batches.
+        settings.setProperty("max.batch.size", "1");
+        settings.setProperty("statistics.metrics.enabled", "false");
         settings.setProperty("record.processing.threads", "1");
         settings.setProperty("extended.headers.enabled", "false");
         return settings;

@@ -19,8 +19,7 @@ import org.slf4j.LoggerFactory;
 /**
  * Names the outbox rows to publish next, never a source row's change before an earlier one that is still there.
  *
- * <p>It drains the table until it is nearly empty, and then follows the log, which costs the same however many dead
- * rows the table holds. The log may name a row that was drained already. That is harmless, since a row is published
+ * <p>It follows the log, which needs no polling, and drains the table while there is no log or much traffic. The log may name a row that was drained already. That is harmless, since a row is published
  * only by pruning it.
  */
 final class OutboxFeed implements AutoCloseable {
@@ -28,7 +27,7 @@ final class OutboxFeed implements AutoCloseable {
     private static final int BATCH_ROWS = 10_000;
     private static final int BATCH_BYTES = 8 << 20;
     private static final int PASS_ROWS = 500_000;
-    private static final int FAR_BEHIND_ROWS = 5 * BATCH_ROWS;
+
     private static final Duration LOG_WAIT = Duration.ofMillis(5);
     private static final Duration TABLE_WAIT = Duration.ofMillis(20);
     private static final Duration LOG_RETRY = Duration.ofSeconds(10);
@@ -39,6 +38,7 @@ final class OutboxFeed implements AutoCloseable {
     private final Deque<Pending> ready = new ArrayDeque<>();
     private final Deque<LogReader.Logged> logged = new ArrayDeque<>();
     private final Timer logRetry = new Timer();
+    private final Traffic traffic = new Traffic();
     private @Nullable LogReader log;
     private @Nullable Integer horizon;
     private boolean following;
@@ -57,6 +57,9 @@ final class OutboxFeed implements AutoCloseable {
             if (failure != null) {
                 giveUpLog("reading the log failed: " + failure);
             }
+            if (traffic.isBusy()) {
+                closeLog("under steady writes that costs less than the log.");
+            }
             if (following && log != null) {
                 readLog(log, mayWait);
             } else {
@@ -69,6 +72,7 @@ final class OutboxFeed implements AutoCloseable {
             batch.add(row);
             bytes += row.size();
         }
+        traffic.count(batch.size());
         return batch;
     }
 
@@ -108,12 +112,10 @@ final class OutboxFeed implements AutoCloseable {
         }
         boolean lastPass = horizon != null && outbox.snapshot().hasEndedAllUpTo(horizon);
         ready.addAll(outbox.oldest(PASS_ROWS));
-        if (ready.size() >= FAR_BEHIND_ROWS) {
-            closeLog("it is catching up.");
-        } else if (lastPass) {
+        if (lastPass && ready.size() < PASS_ROWS) {
             following = true;
             LOG.info("Following the log of source '{}'.", source.name());
-        } else if (log == null && logRetry.isDue()) {
+        } else if (log == null && ready.size() < BATCH_ROWS && !traffic.isBusy() && logRetry.isDue()) {
             startLog();
         }
         if (ready.isEmpty() && mayWait && !following) {

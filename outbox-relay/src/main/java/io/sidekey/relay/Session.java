@@ -33,6 +33,9 @@ final class Session {
     /** A log that takes this long over a mark is far behind or stuck, and the table is the quicker way. */
     private static final Duration MARK_OVERDUE = Duration.ofSeconds(3);
 
+    /** A transaction costs the broker and the gates the same however few rows it has, so a trickle is gathered. */
+    private static final Duration SHORTEST_BATCH = Duration.ofMillis(25);
+
     private record SentMark(long sequence, Ticket ticket, Timer overdue) {}
 
     private final Outbox outbox;
@@ -90,8 +93,10 @@ final class Session {
             writeMark(tickets.newest());
             List<Outbox.Pending> rows = feed.next(!rereading);
             if (!rows.isEmpty()) {
+                Timer pace = Timer.after(SHORTEST_BATCH);
                 outbox.drain(rows, items -> publisher.inTransaction(() -> publish(items)));
                 worker.reportHealthy();
+                worker.pause(pace.remaining());
             }
             // Rows that an earlier relay published but did not prune must go out again before the epoch rises.
             rereading = passed != null && rereads.step();

@@ -1,12 +1,16 @@
 package io.sidekey.relay;
 
+import io.debezium.config.Configuration;
 import io.debezium.connector.postgresql.PostgresConnector;
 import io.debezium.connector.postgresql.PostgresConnectorConfig;
 import io.debezium.connector.postgresql.PostgresConnectorTask;
+import io.debezium.connector.postgresql.PostgresOffsetContext;
+import io.debezium.connector.postgresql.PostgresPartition;
 import io.debezium.connector.postgresql.PostgresSchema;
 import io.debezium.connector.postgresql.connection.PostgresConnection;
 import io.debezium.connector.postgresql.connection.ReplicationConnection;
 import io.debezium.jdbc.JdbcConnection;
+import io.debezium.pipeline.ChangeEventSourceCoordinator;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.sql.SQLException;
@@ -25,6 +29,17 @@ public final class TemporarySlotConnector extends PostgresConnector {
 
     /** Debezium creates it by name. */
     public static final class TemporarySlotTask extends PostgresConnectorTask {
+        /**
+         * One setting is both the pause between reads of the log, which must be short, and how long the queue waits to
+         * fill a batch. The queue spins through the last millisecond of each wait, so it alone gets a long one.
+         */
+        @Override
+        public ChangeEventSourceCoordinator<PostgresPartition, PostgresOffsetContext> start(Configuration config) {
+            return super.start(config.edit()
+                    .with(PostgresConnectorConfig.POLL_INTERVAL_MS, 1_000)
+                    .build());
+        }
+
         @Override
         protected ReplicationConnection buildReplicationConnection(
                 PostgresConnection jdbc, PostgresSchema schema, PostgresConnectorConfig config) throws SQLException {

@@ -34,6 +34,7 @@ public final class Outbox {
     public record Mark(long sequence) implements Item {}
 
     private final Source source;
+    private final OutboxFloor floor = new OutboxFloor();
     private final DrainedPartitions partitions;
 
     private Outbox(Source source) {
@@ -74,18 +75,27 @@ public final class Outbox {
                 RETURNING sequence, set_config('synchronous_commit', 'local', true)""", row -> row.getLong(1), ticket);
     }
 
-    /** The oldest rows as one snapshot sees them, in sequence order: for each source row, its commit order. */
+    /**
+     * The oldest rows as one snapshot sees them, in sequence order: for each source row, its commit order. All of them
+     * must be drained before the next call.
+     */
     public List<Pending> oldest(int limit) {
         return source.inTransaction(() -> {
+            source.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+            Snapshot snapshot = snapshot();
             List<Pending> rows = source.list(
-                    "SELECT sequence, size FROM sidekey.outbox ORDER BY sequence LIMIT ?",
+                    "SELECT sequence, size FROM sidekey.outbox WHERE sequence > ? ORDER BY sequence LIMIT ?",
                     row -> new Pending(row.getLong(1), row.getInt(2)),
+                    floor.under(snapshot),
                     limit);
             if (!rows.isEmpty()) {
                 // An asynchronous commit shows before it is on disk. Flushing a later one keeps a crash from undoing
                 // it.
                 source.execute(
                         "SET LOCAL synchronous_commit = local; UPDATE sidekey.source SET last_ticket = last_ticket");
+                if (rows.size() < limit) {
+                    floor.passed(snapshot, rows.get(rows.size() - 1).sequence());
+                }
             }
             return rows;
         });

@@ -17,6 +17,11 @@ public final class Timer {
         return System.nanoTime() - due >= 0;
     }
 
+    /** Negative once it is due. */
+    public Duration remaining() {
+        return Duration.ofNanos(due - System.nanoTime());
+    }
+
     public void restart(Duration delay) {
         due = System.nanoTime() + delay.toNanos();
     }

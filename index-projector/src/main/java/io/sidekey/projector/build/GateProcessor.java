@@ -30,10 +30,8 @@ final class GateProcessor extends ContextualProcessor<byte[], byte[], Object, by
     private static final Duration HEARTBEAT = Duration.ofSeconds(1);
     private static final Duration NUDGE = Duration.ofMinutes(10);
     private static final String MALFORMED = "malformed_record";
-    /** A commit covers all of a thread's tasks, and a thread serves one build. */
-private static final ThreadLocal<CommitPacer> PACER = ThreadLocal.withInitial(CommitPacer::new);
 
-private static final int EXCERPT_BYTES = 512;
+    private static final int EXCERPT_BYTES = 512;
     private static final String NO_ROW =
             "The record's key is not <source>/<id>. Only the relay should write to this topic.";
     private static final String NO_VERSION =
@@ -44,7 +42,6 @@ private static final int EXCERPT_BYTES = 512;
     private final List<String> indexNames;
     private final Set<String> sources;
     private final Gate gate;
-    
 
     @SuppressWarnings("NullAway.Init") // Streams calls init first.
     private KeyValueStore<byte[], byte[]> rows;
@@ -60,11 +57,6 @@ private static final int EXCERPT_BYTES = 512;
     public void init(ProcessorContext<Object, byte[]> context) {
         super.init(context);
         rows = context.getStateStore(BuildTopology.GATE);
-        context.schedule(CommitPacer.TICK, PunctuationType.WALL_CLOCK_TIME, now -> {
-            if (PACER.get().shouldCommit(System.currentTimeMillis())) {
-                context.commit();
-            }
-        });
         context.schedule(NUDGE, PunctuationType.WALL_CLOCK_TIME, this::nudge);
         // A store learns that it has caught up only from a record, so one must come even when no relay runs.
         context.schedule(
@@ -75,7 +67,10 @@ private static final int EXCERPT_BYTES = 512;
 
     @Override
     public void process(Record<byte[], byte[]> record) {
-        PACER.get().processed(record.timestamp(), System.currentTimeMillis());
+        RecordMetadata place = context().recordMetadata().orElseThrow();
+        if (PollWatch.endsPoll(place.partition(), place.offset())) {
+            context().commit();
+        }
         ChangeRecords.Key row = ChangeRecords.Key.parse(record.key());
         if (row == null) {
             processRowless(record);

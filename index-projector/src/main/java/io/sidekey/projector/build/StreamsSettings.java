@@ -12,14 +12,15 @@ final class StreamsSettings {
 
     static StreamsConfig of(Build build, Node node) {
         Map<String, Object> tuning = new HashMap<>();
-        tuning.put("commit.interval.ms", CommitPacer.WHEN_BEHIND.toMillis());
+        tuning.put("commit.interval.ms", 500);
         // Each of these waits adds to the lag.
-        tuning.put("poll.ms", 5);
+        tuning.put("poll.ms", 20);
+
         tuning.put("linger.ms", 5);
-        tuning.put("retry.backoff.ms", 5);
+        tuning.put("producer.retry.backoff.ms", 5);
         tuning.put("batch.size", 256 << 10);
         tuning.put("compression.type", "lz4");
-        tuning.put("max.poll.records", 5_000);
+        tuning.put("max.poll.records", PollWatch.FULL_POLL);
         tuning.put("max.task.idle.ms", StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
         tuning.put("session.timeout.ms", 10_000);
         tuning.put("heartbeat.interval.ms", 1_000);
@@ -33,6 +34,10 @@ final class StreamsSettings {
         required.put("processing.guarantee", StreamsConfig.EXACTLY_ONCE_V2);
         required.put(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, true);
         required.put("acks", "all");
+        required.put("main.consumer.interceptor.classes", PollWatch.class.getName());
+        required.put(
+                "main.consumer." + PollWatch.CHANGES_TOPIC,
+                node.kafka().names().changes(build.entity().name()));
 
         required.put("replication.factor", build.replicas());
         required.put("max.request.size", Kafka.RECORD_BYTES);
