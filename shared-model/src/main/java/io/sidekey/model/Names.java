@@ -1,5 +1,6 @@
 package io.sidekey.model;
 
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
@@ -19,6 +20,18 @@ public final class Names {
                         .thenComparing(Comparator.naturalOrder()))
                 .map(" Did you mean '%s'?"::formatted)
                 .orElse("");
+    }
+
+    /** Whether the two differ, letter case aside, by at most one letter or one swap. */
+    public static boolean isNearMiss(String typed, String valid) {
+        String from = comparable(typed);
+        String to = comparable(valid);
+        int distance = distance(from, to);
+        return distance <= 1
+                || (distance == 2
+                        && Arrays.equals(
+                                from.chars().sorted().toArray(),
+                                to.chars().sorted().toArray()));
     }
 
     private static String comparable(String name) {

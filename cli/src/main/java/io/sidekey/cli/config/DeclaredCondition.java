@@ -1,5 +1,6 @@
 package io.sidekey.cli.config;
 
+import io.sidekey.model.Excerpts;
 import io.sidekey.model.SidekeyException;
 import io.sidekey.model.condition.ValueMatcher;
 import io.sidekey.model.definition.Condition;
@@ -7,11 +8,13 @@ import io.sidekey.model.definition.ConditionParser;
 import io.sidekey.model.definition.FieldPath;
 import io.sidekey.model.definition.FieldType;
 import io.sidekey.model.definition.Literal;
+import io.sidekey.model.definition.Operator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.Tag;
@@ -22,15 +25,23 @@ import org.snakeyaml.engine.v2.schema.CoreSchema;
  * One key of an index's {@code where}.
  *
  * @param form what stands after the key, as {@link ConditionParser} takes it
+ * @param asText whether it says {@code type: text}
  */
-record DeclaredCondition(DeclaredField field, Object form) {
+record DeclaredCondition(DeclaredField field, Object form, boolean asText) {
+    private static final String TYPE = "type";
+    private static final Set<Operator> ORDERING = Set.of(Operator.LT, Operator.LTE, Operator.GT, Operator.GTE);
     private static final ScalarResolver RESOLVER = new CoreSchema().getScalarResolver();
 
     /** Checks the form at once, so that its problems are reported before a database is asked. */
     static Optional<DeclaredCondition> read(String name, Value value) {
         DeclaredField field = DeclaredField.dotted(value.line(), name);
-        return form(value)
-                .map(form -> new DeclaredCondition(field, form))
+        Map<String, Value> operands =
+                new LinkedHashMap<>(value.isMapping() ? Mapping.of(value).entries() : Map.of());
+        boolean asText = Optional.ofNullable(operands.remove(TYPE))
+                .flatMap(type -> type.oneOf(List.of("text")))
+                .isPresent();
+        return (value.isMapping() ? form(operands) : operand(value))
+                .map(form -> new DeclaredCondition(field, form, asText))
                 .filter(declared ->
                         !declared.resolve(field.path(), null, value.problems()).isEmpty());
     }
@@ -47,11 +58,20 @@ record DeclaredCondition(DeclaredField field, Object form) {
         }
     }
 
-    private static Optional<Object> form(Value value) {
-        if (!value.isMapping()) {
-            return operand(value);
+    /** @param typedInKey whether a key part declares the field's type */
+    void checkOrder(Field found, List<Condition> conditions, boolean typedInKey, Problems problems) {
+        boolean orders = conditions.stream().map(Condition::operator).anyMatch(ORDERING::contains);
+        if (asText && !found.isMisorderedAsText()) {
+            problems.add(
+                    field.line(),
+                    "The condition on %s takes no 'type'. Remove it.",
+                    Excerpts.quote(found.path().name()));
+        } else if (orders && found.isMisorderedAsText() && !asText && !typedInKey) {
+            found.refuseOrder(field.line(), problems);
         }
-        Map<String, Value> operands = Mapping.of(value).entries();
+    }
+
+    private static Optional<Object> form(Map<String, Value> operands) {
         Map<String, Object> form = new LinkedHashMap<>();
         operands.forEach((operator, operand) ->
                 operand(operand).ifPresent(found -> form.put(operator.toLowerCase(Locale.ROOT), found)));

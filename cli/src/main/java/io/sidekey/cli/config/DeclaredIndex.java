@@ -122,7 +122,9 @@ record DeclaredIndex(
             finder.find(declared.field()).ifPresent(field -> {
                 FieldType ofColumn = field.column().map(FieldType::of).orElse(null);
                 FieldType type = keyTypes.getOrDefault(field.path(), ofColumn);
-                conditions.addAll(declared.resolve(field.path(), type, problems));
+                List<Condition> resolved = declared.resolve(field.path(), type, problems);
+                declared.checkOrder(field, resolved, keyTypes.containsKey(field.path()), problems);
+                conditions.addAll(resolved);
             });
         }
         return conditions;

@@ -54,7 +54,7 @@ record DeclaredKeyPart(
                 text ? found.labels() : List.of());
     }
 
-    /** Refuses what would make a dead letter of every row. */
+    /** Refuses what would make a dead letter of every row, or sort the rows wrongly. */
     private void check(Field found, KeyType chosen, Problems problems) {
         int line = field.line();
         String name = Excerpts.quote(found.path().name());
@@ -65,6 +65,9 @@ record DeclaredKeyPart(
                     "The sort-key part %s is inside JSON, so it needs a 'type': one of %s.",
                     name,
                     String.join(", ", TYPES));
+        }
+        if (inSortKey && found.isMisorderedAsText() && !type.equals(Optional.of(KeyType.TEXT))) {
+            found.refuseOrder(line, problems);
         }
         if (stored.isPresent() && !serves(stored.get(), chosen)) {
             problems.add(

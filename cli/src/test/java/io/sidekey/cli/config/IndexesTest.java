@@ -25,6 +25,8 @@ import io.sidekey.model.definition.TableName;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class IndexesTest {
     private static final List<String> GRADES = List.of("low", "high");
@@ -41,6 +43,26 @@ class IndexesTest {
                     column("meta", "jsonb", null),
                     column("meta.code", "integer", NUMBER),
                     new Column("grade", "grade", TEXT, false, false, GRADES));
+
+    @ParameterizedTest
+    @ValueSource(strings = {"interval day", "money", "inet", "cidr[]", "time(3) with time zone", "tstzrange"})
+    void ordersAsTextOnlyIfAsked(String sqlType) {
+        tables.with(
+                "a", new TableName("public", "movies"), column("year", "integer", NUMBER), column("v", sqlType, TEXT));
+
+        for (String refused : List.of("sort_key: v", "sort_key: year, where: {v: {gt: a}}")) {
+            assertThat(problems(() -> index(refused)))
+                    .anySatisfy(problem -> assertThat(problem).contains("f:2", sqlType, "add 'type: text'"));
+        }
+        assertThat(index("sort_key: [{field: v, type: text}], where: {v: {gt: a}}")
+                        .where())
+                .hasSize(1);
+        assertThat(index("sort_key: year, where: {v: {gt: a, type: text}}").where())
+                .hasSize(1);
+        assertThat(index("partition_key: v, where: {v: {ne: a}}").where()).hasSize(1);
+        assertThat(problems(() -> index("sort_key: year, where: {year: {gt: 1, type: text}}")))
+                .anyMatch(problem -> problem.contains("takes no 'type'"));
+    }
 
     @Test
     void followsTheColumns() {

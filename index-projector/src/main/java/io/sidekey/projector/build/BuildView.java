@@ -49,7 +49,7 @@ public final class BuildView {
     }
 
     public EntryStore entries(int index) {
-        return (partition, from, to, reverse) ->
-                Objects.requireNonNull(partitions.get(partition)).scan(index, from, to, reverse);
+        return (partition, ranges, reverse) ->
+                Objects.requireNonNull(partitions.get(partition)).scan(index, ranges, reverse);
     }
 }

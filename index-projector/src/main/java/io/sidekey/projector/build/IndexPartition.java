@@ -3,15 +3,19 @@ package io.sidekey.projector.build;
 import io.sidekey.model.Documents;
 import io.sidekey.model.ErrorCode;
 import io.sidekey.model.SidekeyException;
+import io.sidekey.model.key.KeyRange;
 import io.sidekey.model.query.EntryScan;
 import io.sidekey.topics.Ticket;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Supplier;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -30,6 +34,7 @@ final class IndexPartition {
     private final Map<String, Map<Integer, Ticket>> marksByGate = new HashMap<>();
     private final Map<String, Ticket> passed = new ConcurrentHashMap<>();
     private final ReadWriteLock closing = new ReentrantReadWriteLock();
+    private final Lock writing = new ReentrantLock();
     private volatile boolean closed;
     private volatile long position = -1;
     private volatile long target = Long.MAX_VALUE;
@@ -90,8 +95,35 @@ final class IndexPartition {
         }
     }
 
-    EntryScan scan(int index, byte[] from, byte @Nullable [] to, boolean reverse) {
-        return whileOpen(() -> new StoreScan(this, index, from, to, reverse));
+    void put(byte[] key, byte @Nullable [] value) {
+        writing.lock();
+        try {
+            store.put(key, value);
+        } finally {
+            writing.unlock();
+        }
+    }
+
+    List<EntryScan> scan(int index, List<KeyRange> ranges, boolean reverse) {
+        return whileOpen(() -> openTogether(index, ranges, reverse));
+    }
+
+    /** Each iterator takes its own snapshot, so no write may come between two of them. */
+    private List<EntryScan> openTogether(int index, List<KeyRange> ranges, boolean reverse) {
+        if (ranges.size() == 1) {
+            return List.of(new StoreScan(this, index, ranges.get(0), reverse));
+        }
+        List<EntryScan> scans = new ArrayList<>();
+        writing.lock();
+        try {
+            ranges.forEach(range -> scans.add(new StoreScan(this, index, range, reverse)));
+            return scans;
+        } catch (RuntimeException e) {
+            scans.forEach(EntryScan::close);
+            throw e;
+        } finally {
+            writing.unlock();
+        }
     }
 
     /** Keeps the store from closing under one step of a read, which would free memory that the step still uses. */

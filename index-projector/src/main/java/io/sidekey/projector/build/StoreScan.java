@@ -1,10 +1,10 @@
 package io.sidekey.projector.build;
 
+import io.sidekey.model.key.KeyRange;
 import io.sidekey.model.query.EntryScan;
 import java.util.Arrays;
 import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.state.KeyValueIterator;
-import org.jspecify.annotations.Nullable;
 
 /** Walks a key range of one index in one partition's store. */
 final class StoreScan implements EntryScan {
@@ -16,10 +16,10 @@ final class StoreScan implements EntryScan {
     private byte[] key = NONE;
     private byte[] value = NONE;
 
-    StoreScan(IndexPartition partition, int index, byte[] from, byte @Nullable [] to, boolean reverse) {
-        byte[] start = StoreKeys.entry(index, from, NONE);
+    StoreScan(IndexPartition partition, int index, KeyRange range, boolean reverse) {
+        byte[] start = StoreKeys.entry(index, range.from(), NONE);
         this.partition = partition;
-        this.end = to == null ? StoreKeys.entry(index + 1, NONE, NONE) : StoreKeys.entry(index, to, NONE);
+        this.end = StoreKeys.entry(index, range.to(), NONE);
         this.iterator = reverse
                 ? partition.store().reverseRange(start, end)
                 : partition.store().range(start, end);

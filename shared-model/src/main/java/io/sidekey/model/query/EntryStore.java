@@ -1,14 +1,14 @@
 package io.sidekey.model.query;
 
-import org.jspecify.annotations.Nullable;
+import io.sidekey.model.key.KeyRange;
+import java.util.List;
 
 /** The entries of one index. A stored key is an entry's key followed by its row's key suffix. */
 public interface EntryStore {
     /**
-     * Reads a range in unsigned byte order, or from its top down if {@code reverse}. One query may hold many scans open
-     * at once, on one thread, and closes each.
-     *
-     * @param toExclusive null for no upper bound
+     * Opens a scan for each range, all as of one moment, so that an entry that moves between them is not missed. A scan
+     * reads in unsigned byte order, or from the top down if {@code reverse}. One query may hold many scans open at once,
+     * on one thread, and closes each.
      */
-    EntryScan scan(int partition, byte[] fromInclusive, byte @Nullable [] toExclusive, boolean reverse);
+    List<EntryScan> scan(int partition, List<KeyRange> ranges, boolean reverse);
 }

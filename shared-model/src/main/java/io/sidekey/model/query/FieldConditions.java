@@ -32,13 +32,13 @@ final class FieldConditions {
     private final List<String> keyNames;
     private final Map<Integer, List<Check>> checksBySlot = new TreeMap<>();
 
-    FieldConditions(IndexDefinition index, List<Condition> where) {
+    FieldConditions(IndexDefinition index, Query query) {
         this.index = index;
         keyNames = index.keyParts().stream().map(part -> part.path().name()).toList();
-        for (Condition condition : where) {
+        for (Condition condition : query.where()) {
             if (!keyNames.contains(condition.path().name())) {
                 refuseFieldOfScalar(condition.path().name());
-                add(condition);
+                add(condition, query.bareNames().contains(condition.path().name()));
             }
         }
     }
@@ -55,7 +55,7 @@ final class FieldConditions {
         return true;
     }
 
-    private void add(Condition condition) {
+    private void add(Condition condition, boolean bare) {
         Include include = index.include();
         String name = condition.path().name();
         Optional<FieldPath> holder = include.fields().stream()
@@ -64,6 +64,11 @@ final class FieldConditions {
         boolean anyFieldMayExist = include.wholeRow() && include.fields().isEmpty();
         if (holder.isEmpty() && !anyFieldMayExist) {
             throw unknownField(condition);
+        }
+        boolean declared = include.columnTypes().containsKey(name)
+                || holder.filter(field -> field.name().equals(name)).isPresent();
+        if (bare && !declared) {
+            Typos.refuse(name);
         }
         int slot = keyNames.size();
         List<String> pathInSlot = condition.path().segments();

@@ -4,18 +4,20 @@ import static java.util.Objects.requireNonNull;
 
 import io.sidekey.model.json.ByteBuilder;
 import io.sidekey.model.key.KeyRange;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one group's ranges one after another, with at most one scan open. */
+/** Reads one group's ranges one after another, as they all were at the first read. */
 final class GroupScan implements AutoCloseable {
     private final EntryStore store;
     private final Seeks.Group group;
     private final List<KeyRange> ranges;
     private final boolean reverse;
     private final KeyRange unread;
-    private int rangesStarted;
-    private @Nullable EntryScan scan;
+    private final Deque<EntryScan> scans = new ArrayDeque<>();
+    private boolean started;
     private @Nullable Position position;
 
     /** @param after where the previous page ended, or null for the first */
@@ -28,20 +30,26 @@ final class GroupScan implements AutoCloseable {
     }
 
     boolean next() {
-        while (scan == null || !scan.next()) {
-            close();
-            if (rangesStarted == ranges.size()) {
-                return false;
-            }
-            int next = reverse ? ranges.size() - 1 - rangesStarted : rangesStarted;
-            rangesStarted++;
-            KeyRange range = ranges.get(next).under(group.prefix()).intersect(unread);
-            if (!range.isEmpty()) {
-                scan = store.scan(group.partition(), range.from(), range.to(), reverse);
-            }
+        if (!started) {
+            started = true;
+            open();
         }
-        position = new Position(scan.key(), group.prefix().length);
-        return true;
+        while (!scans.isEmpty()) {
+            if (scans.element().next()) {
+                position = new Position(scans.element().key(), group.prefix().length);
+                return true;
+            }
+            scans.remove().close();
+        }
+        return false;
+    }
+
+    private void open() {
+        List<KeyRange> left = ranges.stream()
+                .map(range -> range.under(group.prefix()).intersect(unread))
+                .filter(range -> !range.isEmpty())
+                .toList();
+        store.scan(group.partition(), left, reverse).forEach(reverse ? scans::addFirst : scans::addLast);
     }
 
     Position position() {
@@ -49,15 +57,13 @@ final class GroupScan implements AutoCloseable {
     }
 
     byte[] value() {
-        return requireNonNull(scan).value();
+        return scans.element().value();
     }
 
     @Override
     public void close() {
-        EntryScan open = scan;
-        scan = null;
-        if (open != null) {
-            open.close();
+        while (!scans.isEmpty()) {
+            scans.remove().close();
         }
     }
 

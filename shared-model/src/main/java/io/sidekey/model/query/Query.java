@@ -4,16 +4,19 @@ import io.sidekey.model.SidekeyException;
 import io.sidekey.model.definition.Condition;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A well-formed request, not yet checked against an index. {@link QueryPlan} serves all but {@code consistent},
  * {@code timeoutMs} and {@code fetch}, on which its caller acts.
  *
+ * @param bareNames the fields that parameters named with no operator
  * @param sources sorted and distinct; empty for all
  */
 public record Query(
         List<Condition> where,
+        Set<String> bareNames,
         int limit,
         @Nullable String cursor,
         boolean reverse,
@@ -28,6 +31,7 @@ public record Query(
 
     public Query {
         where = List.copyOf(where);
+        bareNames = Set.copyOf(bareNames);
         sources = sources.stream().distinct().sorted().toList();
     }
 

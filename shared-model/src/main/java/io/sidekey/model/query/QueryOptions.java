@@ -8,8 +8,10 @@ import io.sidekey.model.definition.FieldPath;
 import io.sidekey.model.definition.Literal;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,7 @@ final class QueryOptions {
     private static final Pattern SMALL_NUMBER = Pattern.compile("[0-9]{1,9}");
 
     private final List<Condition> where = new ArrayList<>();
+    private final Set<String> bareNames = new HashSet<>();
     private final List<String> sources = new ArrayList<>();
     private final Map<String, Literal> options = new HashMap<>();
 
@@ -32,6 +35,10 @@ final class QueryOptions {
             throw new BadQuery("A query has at most %d conditions. Use 'in' for many values of one field."
                     .formatted(Limits.QUERY_CONDITIONS));
         }
+    }
+
+    void addBareName(String field) {
+        bareNames.add(field);
     }
 
     void addSource(String name) {
@@ -47,6 +54,7 @@ final class QueryOptions {
     Query toQuery() {
         Query query = new Query(
                 where,
+                bareNames,
                 number("limit", Query.DEFAULT_LIMIT, 1, Limits.PAGE_ENTRIES),
                 text("cursor"),
                 flag("reverse"),

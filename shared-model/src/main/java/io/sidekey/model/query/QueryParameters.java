@@ -29,9 +29,13 @@ final class QueryParameters {
             } else if (QueryOptions.NAMES.contains(name)) {
                 options.set(name, untyped(value));
             } else {
+                Target target = target(name);
+                if (target.field().equals(name)) {
+                    options.addBareName(name);
+                }
                 conditions
-                        .computeIfAbsent(target(name), unused -> new ArrayList<>())
-                        .add(value);
+                        .computeIfAbsent(target, unused -> new ArrayList<>())
+                        .addAll(target.operator() == Operator.IN ? commaSeparated(value) : List.of(value));
             }
         }
         conditions.forEach((target, values) -> addConditions(options, target, values));
@@ -49,12 +53,11 @@ final class QueryParameters {
         Operator operator = target.operator();
         boolean repeated = values.size() > 1;
         if (operator == Operator.IN || (operator == Operator.EQ && repeated)) {
-            List<String> listed = repeated ? values : commaSeparated(values.get(0));
             options.addConditions(
                     target.field(),
                     Map.of(
                             Operator.IN.wireName(),
-                            listed.stream().map(QueryParameters::untyped).toList()));
+                            values.stream().map(QueryParameters::untyped).toList()));
         } else {
             values.forEach(value -> options.addConditions(target.field(), Map.of(operator.wireName(), untyped(value))));
         }

@@ -30,7 +30,7 @@ public final class QueryPlan {
         this.index = index;
         this.query = query;
         this.sources = sources;
-        fieldConditions = new FieldConditions(index, query.where());
+        fieldConditions = new FieldConditions(index, query);
         keyConditions = new KeyConditions(index, query.where(), sources);
         seeks = Seeks.of(index, partitions, keyConditions, query.scan());
         cursors = new Cursors(index, query);

@@ -16,6 +16,7 @@ import java.util.stream.IntStream;
  */
 record Seeks(List<Group> groups, List<KeyRange> ranges) {
     // Past so many, the values of a further key part are filtered within one range, not sought one by one.
+    // Each seek holds an iterator open.
     private static final int MOST_SEEKS = 10_000;
     private static final List<KeyRange> EVERYTHING = List.of(KeyRange.ALL);
 
@@ -39,7 +40,7 @@ record Seeks(List<Group> groups, List<KeyRange> ranges) {
             for (KeyRange key : keys) {
                 placement.partitionsOf(key.from()).forEach(partition -> groups.add(new Group(partition, key)));
             }
-            return new Seeks(groups, narrow(conditions, partitionParts, keys.size()));
+            return new Seeks(groups, narrow(conditions, partitionParts, groups.size()));
         }
         if (!mayScan) {
             throw new BadQuery(("Index '%s' needs a value, or several with 'in', for its partition-key part %s. "
@@ -52,7 +53,7 @@ record Seeks(List<Group> groups, List<KeyRange> ranges) {
                 IntStream.range(0, partitions)
                         .mapToObj(partition -> new Group(partition, KeyRange.ALL))
                         .toList(),
-                narrow(conditions, 0, 1));
+                narrow(conditions, 0, partitions));
     }
 
     private static List<KeyRange> partitionKeys(KeyConditions conditions, int parts) {
@@ -69,12 +70,12 @@ record Seeks(List<Group> groups, List<KeyRange> ranges) {
     }
 
     /** Follows the parts while each is held to single values, and ends with the first that is not. */
-    private static List<KeyRange> narrow(KeyConditions conditions, int firstPart, int partitionKeys) {
+    private static List<KeyRange> narrow(KeyConditions conditions, int firstPart, int groups) {
         List<KeyRange> ranges = EVERYTHING;
         for (int part = firstPart; part < conditions.parts(); part++) {
             List<KeyRange> allowed = conditions.allowed(part).ranges();
             int combined = ranges.size() * allowed.size();
-            if (combined > Limits.IN_VALUES || combined * partitionKeys > MOST_SEEKS) {
+            if (allowed.size() > 1 && (combined > Limits.IN_VALUES || combined * groups > MOST_SEEKS)) {
                 return extend(ranges, List.of(allowed.get(0).through(allowed.get(allowed.size() - 1))));
             }
             ranges = extend(ranges, allowed);

@@ -10,6 +10,7 @@ import io.sidekey.model.Limits;
 import io.sidekey.model.SidekeyException;
 import io.sidekey.model.definition.Include;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
@@ -91,7 +92,7 @@ class BadQueryTest {
 
     @Test
     void bothSpellingsGiveTheSameOptions() {
-        Query all = new Query(List.of(), 7, "c", true, false, true, List.of("a", "b"), true, 5, true);
+        Query all = new Query(List.of(), Set.of(), 7, "c", true, false, true, List.of("a", "b"), true, 5, true);
 
         assertThat(MemoryIndex.parse(
                         "limit=7&cursor=c&reverse=TRUE&scan=&sources=b, a&consistent=true&timeout_ms=5&fetch=true"))
@@ -100,7 +101,8 @@ class BadQueryTest {
                         + "'consistent':true,'timeout_ms':5,'fetch':true,'count':null}"))
                 .isEqualTo(all);
         assertThat(Query.fromJson("\uFEFF{}\r\n".getBytes(UTF_8)))
-                .isEqualTo(new Query(List.of(), 100, null, false, false, false, List.of(), false, 10_000, false));
+                .isEqualTo(new Query(
+                        List.of(), Set.of(), 100, null, false, false, false, List.of(), false, 10_000, false));
     }
 
     @Test

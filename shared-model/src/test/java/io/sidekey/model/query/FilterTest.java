@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Conditions on JSON fields whose type nothing declares. */
 class FilterTest {
@@ -27,7 +28,8 @@ class FilterTest {
             doc.v.ne=9                                | 013478
             doc.v.prefix=1                            | 01
             doc.v.in=9,true                           | 2346
-            doc.v.in=a,b&doc.v.in=c                   | 6
+            doc.v.in=10,true&doc.v.in=c               | 034
+            doc.v=a,b&doc.v=c                         | 6
             doc.v=a,b                                 | 6
             doc.v.ne=9&doc.v.ne=true                  | 0178
             doc.v.exists=false                        | 5
@@ -55,6 +57,41 @@ class FilterTest {
                             "", MemoryIndex.of(index.sorted("k number"), ROWS).ids(query)))
                     .isEqualTo(ids);
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"contains", "neq", "begins_with", "startsWith", "$gt", "GTE", "gtee", "prefx", "exsits"})
+    void aMistypedOperatorIsNotTakenForANestedField(String word) {
+        String name = "doc." + word;
+        for (Indexes definition :
+                List.of(Indexes.by().including("doc"), Indexes.by().including(Include.ALL))) {
+            MemoryIndex index = MemoryIndex.of(definition.sorted("k number"), "{'doc':{'" + word + "':1}}");
+
+            assertThatThrownBy(() -> index.ids(name + "=1")).hasMessageContainingAll("no operator", name + ".eq=");
+            assertThat(index.ids(name + ".eq=1")).containsExactly("0");
+            assertThat(index.ids("{'where':{'" + name + "':1}}")).containsExactly("0");
+        }
+        assertThat(MemoryIndex.of(Indexes.by().sorted("k number").including(name))
+                        .ids(name + "=1"))
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"consistant", "limt", "Limit", "reveres"})
+    void aMistypedOptionIsNotTakenForADocumentsField(String name) {
+        MemoryIndex index =
+                MemoryIndex.of(Indexes.by().sorted("k number").including(Include.ALL), "{'" + name + "':1}");
+
+        assertThatThrownBy(() -> index.ids(name + "=1")).hasMessageContainingAll("Did you mean", name + ".eq=");
+        assertThat(index.ids(name + ".eq=1")).containsExactly("0");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"a.name", "a.id", "a.lat", "a.en", "a.at", "a.min", "a.count", "country", "like"})
+    void anOrdinaryNameNeedsNoOperator(String name) {
+        assertThat(MemoryIndex.of(Indexes.by().sorted("k number").including(Include.ALL))
+                        .ids(name + "=1"))
+                .isEmpty();
     }
 
     @Test

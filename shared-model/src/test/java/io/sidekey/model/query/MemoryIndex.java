@@ -11,6 +11,7 @@ import io.sidekey.model.entry.Row;
 import io.sidekey.model.entry.RowFault;
 import io.sidekey.model.entry.RowRef;
 import io.sidekey.model.json.ByteBuilder;
+import io.sidekey.model.key.KeyRange;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -81,9 +82,9 @@ final class MemoryIndex implements EntryStore {
     Page page(String query) {
         QueryPlan plan = plan(query);
         entriesRead = 0;
-        Page page = plan.run((partition, from, to, reverse) -> {
+        Page page = plan.run((partition, ranges, reverse) -> {
             assertThat(plan.partitions().contains(partition)).isTrue();
-            return scan(partition, from, to, reverse);
+            return scan(partition, ranges, reverse);
         });
         assertThat(openScans).isZero();
         return page;
@@ -109,8 +110,13 @@ final class MemoryIndex implements EntryStore {
     }
 
     @Override
-    public EntryScan scan(int partition, byte[] fromInclusive, byte[] toExclusive, boolean reverse) {
-        NavigableMap<byte[], byte[]> range = partitions.get(partition).subMap(fromInclusive, true, toExclusive, false);
+    public List<EntryScan> scan(int partition, List<KeyRange> ranges, boolean reverse) {
+        return ranges.stream().map(range -> snapshot(partition, range, reverse)).toList();
+    }
+
+    private EntryScan snapshot(int partition, KeyRange keys, boolean reverse) {
+        NavigableMap<byte[], byte[]> range =
+                new TreeMap<>(partitions.get(partition).subMap(keys.from(), true, keys.to(), false));
         Iterator<Map.Entry<byte[], byte[]>> entries =
                 (reverse ? range.descendingMap() : range).entrySet().iterator();
         openScans++;

@@ -12,6 +12,7 @@ import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -20,6 +21,19 @@ import org.junit.jupiter.api.Test;
 class PagingTest {
     private final Indexes spread =
             Indexes.by("a text").sorted("n number desc", "m number").spread(new Spread(3, Map.of()));
+
+    @Test
+    void aRowThatMovesBetweenTheRangesOfOnePageIsNotMissed() {
+        Indexes definition = Indexes.by("a text").sorted("status text");
+        MemoryIndex before = MemoryIndex.of(definition, "{'a':'k','status':'pending'}");
+        MemoryIndex after = MemoryIndex.of(definition, "{'a':'k','status':'active'}");
+        AtomicReference<MemoryIndex> now = new AtomicReference<>(before);
+
+        Page page = before.plan("a=k&status.in=active,pending")
+                .run((partition, ranges, reverse) -> now.getAndSet(after).scan(partition, ranges, reverse));
+
+        assertThat(page.entries()).hasSize(1);
+    }
 
     @Test
     void pagesOfTiesJoinToTheUnpagedAnswer() {
