@@ -59,6 +59,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <skipITs>${skipTests}</skipITs>
           <argLine>-Xmx1g -XX:+UseParallelGC -Dfile.encoding=UTF-8</argLine>
           <environmentVariables>
             <!-- Java 17 passes a child its arguments in the locale's encoding. -->
@@ -67,6 +68,7 @@
           <systemPropertyVariables>
             <sidekey.test.launcher>${project.basedir}/../sidekey</sidekey.test.launcher>
             <sidekey.test.kafka>${sidekey.test.kafka}</sidekey.test.kafka>
+            <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
           </systemPropertyVariables>
         </configuration>
         <executions>

@@ -5,6 +5,7 @@ import com.google.common.net.HostAndPort;
 import io.sidekey.cli.dev.DevServers;
 import io.sidekey.model.Documents;
 import io.sidekey.model.ErrorCode;
+import io.sidekey.model.Limits;
 import io.sidekey.model.SidekeyException;
 import io.sidekey.model.settings.HttpSettings;
 import java.io.IOException;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Calls a running projector. */
 final class ProjectorClient {
     private static final int CONNECT_MILLIS = 5_000;
-    private static final int ANSWER_MILLIS = 600_000;
+    private static final int ANSWER_MILLIS = Limits.TIMEOUT_MS + 30_000;
 
     private final String base;
     private final @Nullable String token;

@@ -1,6 +1,7 @@
 package io.sidekey.http;
 
 import io.sidekey.model.ErrorCode;
+import io.sidekey.model.Limits;
 import io.sidekey.model.SidekeyException;
 import io.vertx.core.Handler;
 import io.vertx.core.Vertx;
@@ -16,7 +17,7 @@ import java.util.function.Supplier;
 /** A service's listener. It answers the health checks itself, and hands every other request to the service's routes. */
 public final class HttpServer implements AutoCloseable {
     private static final int REQUEST_LINE_BYTES = 64 << 10;
-    private static final int IDLE_SECONDS = 600;
+    private static final int IDLE_SECONDS = Limits.TIMEOUT_MS / 1000 + 60;
 
     private final Vertx vertx;
     private final int port;

@@ -37,9 +37,10 @@ public final class ProjectorRoutes implements Handler<HttpServerRequest> {
     private final Projector projector;
     private final Access access;
 
-    // Fetches and reports wait on other servers, so each has its own threads, and holds up no plain read.
+    // Fetches, counts and reports can take long, so each has its own threads, and holds up no plain read.
     private final Executor readers = pool("reader", 4 * Runtime.getRuntime().availableProcessors());
-    private final Executor fetchers = pool("fetcher", 64);
+    private final Executor fetchers = pool("fetcher", 16);
+    private final Executor counters = pool("counter", 4);
     private final Executor reporters = pool("reporter", 4);
 
     private ProjectorRoutes(Projector projector, Access access) {
@@ -90,7 +91,9 @@ public final class ProjectorRoutes implements Handler<HttpServerRequest> {
     private void answer(HttpServerRequest request, String index, Supplier<Query> parser) {
         try {
             Query query = parser.get();
-            respond(request, projector.query(index, query, query.fetch() ? fetchers : readers));
+            respond(
+                    request,
+                    projector.query(index, query, query.fetch() ? fetchers : query.count() ? counters : readers));
         } catch (RuntimeException e) {
             Responses.fail(request, e);
         }

@@ -27,6 +27,7 @@ final class Barriers {
     private final Semaphore progressed = new Semaphore(0);
 
     /** A ticket that is taken after this call; empty if none could be by the deadline. */
+    @SuppressWarnings("CollectionUndefinedEquality") // Each future stands for one read, so identity is right.
     CompletableFuture<Optional<Ticket>> ticket(long deadline) {
         CompletableFuture<Optional<Ticket>> ticket = new CompletableFuture<>();
         askers.add(ticket);

@@ -16,7 +16,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -31,6 +34,12 @@ final class Fetcher implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     private final Map<String, SourcePool> pools;
+
+    /** Sources whose last read timed out. One request at a time may wait for each, or they would take every thread. */
+    private final Set<String> silent = ConcurrentHashMap.newKeySet();
+
+    private final Set<String> retried = ConcurrentHashMap.newKeySet();
+
     private final ExecutorService threads = Executors.newCachedThreadPool(
             new ThreadFactoryBuilder().setNameFormat("fetch-%d").setDaemon(true).build());
 
@@ -46,9 +55,16 @@ final class Fetcher implements AutoCloseable {
                 page.entries().stream().collect(Collectors.groupingBy(PageEntry::source));
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         Map<String, Future<List<CurrentRow>>> reads = new TreeMap<>();
+        List<String> retrying = new ArrayList<>();
         try {
             bySource.forEach((name, entries) -> {
                 SourcePool pool = pool(name);
+                if (silent.contains(name)) {
+                    if (!retried.add(name)) {
+                        throw silence(name);
+                    }
+                    retrying.add(name);
+                }
                 List<String> ids =
                         entries.stream().map(PageEntry::id).distinct().toList();
                 int budget = Math.toIntExact((long) Limits.PAGE_BYTES
@@ -60,10 +76,12 @@ final class Fetcher implements AutoCloseable {
             List<CurrentRow> rows = new ArrayList<>();
             for (Map.Entry<String, Future<List<CurrentRow>>> read : reads.entrySet()) {
                 rows.addAll(await(read.getKey(), read.getValue(), deadline));
+                silent.remove(read.getKey());
             }
             return rows;
         } finally {
             reads.values().forEach(read -> read.cancel(true));
+            retrying.forEach(retried::remove);
         }
     }
 
@@ -75,24 +93,30 @@ final class Fetcher implements AutoCloseable {
                     "Source '%s' is not in this projector's configuration, and 'fetch' needs it. Add it, and restart the projector."
                             .formatted(source));
         }
+
         return pool;
     }
 
-    private static <T> T await(String source, Future<T> read, long deadline) {
+    private <T> T await(String source, Future<T> read, long deadline) {
         try {
-            return Uninterruptibles.getUninterruptibly(read, deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+            return Objects.requireNonNull(
+                    Uninterruptibles.getUninterruptibly(read, deadline - System.nanoTime(), TimeUnit.NANOSECONDS));
         } catch (ExecutionException e) {
             if (e.getCause() instanceof SidekeyException expected) {
                 throw expected;
             }
             throw new IllegalStateException(e);
         } catch (TimeoutException e) {
-            throw new SidekeyException(
-                    ErrorCode.SOURCE_UNAVAILABLE,
-                    "Source '%s' did not return its rows within %d seconds. Try again, or leave it out with 'sources'."
-                            .formatted(source, PATIENCE.toSeconds()),
-                    e);
+            silent.add(source);
+            throw silence(source);
         }
+    }
+
+    private static SidekeyException silence(String source) {
+        return new SidekeyException(
+                ErrorCode.SOURCE_UNAVAILABLE,
+                "Source '%s' did not return its rows within %d seconds. Try again, or leave it out with 'sources'."
+                        .formatted(source, PATIENCE.toSeconds()));
     }
 
     @Override

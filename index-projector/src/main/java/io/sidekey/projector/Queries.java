@@ -16,7 +16,6 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -43,8 +42,8 @@ final class Queries {
 
     /** After each wait it starts again from the catalog, since another build may serve by then. */
     private CompletableFuture<byte[]> attempt(Request request, @Nullable Ticket ticket) {
-        return CompletableFuture.supplyAsync(() -> acrossSwitches(request, ticket), request.executor())
-                .thenCompose(Function.identity());
+        return CompletableFuture.completedFuture(request)
+                .thenComposeAsync(started -> acrossSwitches(started, ticket), request.executor());
     }
 
     private CompletableFuture<byte[]> acrossSwitches(Request request, @Nullable Ticket ticket) {
@@ -76,12 +75,14 @@ final class Queries {
         }
         if (query.consistent() && ticket == null) {
             return barriers.ticket(request.deadline())
-                    .thenCompose(taken -> attempt(request, taken.orElseThrow(() -> timedOut(request, "Kafka"))));
+                    .thenCompose(taken -> attempt(
+                            request,
+                            taken.orElseThrow(() -> timedOut(request, "could not write its barrier to Kafka"))));
         }
         List<String> behind = ticket == null ? List.of() : view.behind(ticket, plan.sources());
         if (ticket != null && !behind.isEmpty()) {
             if (System.nanoTime() - request.deadline() >= 0) {
-                throw timedOut(request, String.join(", ", behind));
+                throw timedOut(request, "has not caught up with " + String.join(", ", behind));
             }
             return barriers.until(() -> !isBehind(build, plan, ticket), request.deadline())
                     .thenCompose(met -> attempt(request, ticket));
@@ -113,10 +114,10 @@ final class Queries {
                                         builds.problem(build), "Try again; 'sidekey status' shows its progress.")));
     }
 
-    private static SidekeyException timedOut(Request request, String behind) {
+    private static SidekeyException timedOut(Request request, String what) {
         return new SidekeyException(
                 ErrorCode.TIMED_OUT,
-                "Index '%s' has not caught up with %s in %d ms. 'sidekey status' shows why."
-                        .formatted(request.index(), behind, request.query().timeoutMs()));
+                "Index '%s' %s in %d ms. Raise timeout_ms, or see 'sidekey status'."
+                        .formatted(request.index(), what, request.query().timeoutMs()));
     }
 }

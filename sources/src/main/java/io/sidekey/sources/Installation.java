@@ -18,7 +18,7 @@ public record Installation(int format, String namespace, String source, String i
             return null;
         }
         List<Installation> rows = source.list(
-                "SELECT format, namespace, name, id, last_ticket FROM sidekey.source",
+                "SELECT format, namespace, name, id, last_value FROM sidekey.source, sidekey.last_ticket",
                 row -> new Installation(
                         row.getInt(1), row.getString(2), row.getString(3), row.getString(4), row.getLong(5)));
         if (rows.isEmpty()) {

@@ -70,9 +70,8 @@ public final class Outbox {
         partitions.forgetAttached();
         // The log is read only once it is on disk, so this commit must not be left to the background writer.
         return source.one("""
-                WITH noted AS (UPDATE sidekey.source SET last_ticket = ?)
                 INSERT INTO sidekey.outbox (size) VALUES (0)
-                RETURNING sequence, set_config('synchronous_commit', 'local', true)""", row -> row.getLong(1), ticket);
+                RETURNING sequence, setval('sidekey.last_ticket', ?), set_config('synchronous_commit', 'local', true)""", row -> row.getLong(1), ticket);
     }
 
     /**
@@ -91,8 +90,10 @@ public final class Outbox {
             if (!rows.isEmpty()) {
                 // An asynchronous commit shows before it is on disk. Flushing a later one keeps a crash from undoing
                 // it.
-                source.execute(
-                        "SET LOCAL synchronous_commit = local; UPDATE sidekey.source SET last_ticket = last_ticket");
+                source.execute("""
+    SET LOCAL synchronous_commit = local;
+    INSERT INTO sidekey.outbox (size) VALUES (0);
+    DELETE FROM sidekey.outbox WHERE sequence = (SELECT lastval())""");
                 if (rows.size() < limit) {
                     floor.passed(snapshot, rows.get(rows.size() - 1).sequence());
                 }

@@ -1,14 +1,16 @@
 CREATE SCHEMA IF NOT EXISTS sidekey;
 
 CREATE TABLE sidekey.source (
-  only_row    boolean PRIMARY KEY DEFAULT true CHECK (only_row),
-  format      integer NOT NULL,
-  namespace   text NOT NULL,
-  name        text NOT NULL,
-  id          uuid NOT NULL DEFAULT gen_random_uuid(),
-  last_ticket bigint NOT NULL DEFAULT -1
+  only_row  boolean PRIMARY KEY DEFAULT true CHECK (only_row),
+  format    integer NOT NULL,
+  namespace text NOT NULL,
+  name      text NOT NULL,
+  id        uuid NOT NULL DEFAULT gen_random_uuid()
 );
 INSERT INTO sidekey.source (format, namespace, name) VALUES ({{format}}, {{namespace}}, {{source}});
+
+-- The ticket of the last mark. A row would leave a dead version behind with each mark while any transaction stays open.
+CREATE SEQUENCE sidekey.last_ticket MINVALUE -1 START -1;
 
 CREATE TABLE sidekey.captures (
   entity       text PRIMARY KEY,

@@ -13,6 +13,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.assertj.core.api.SoftAssertions;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -20,7 +21,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Runs the commands of each example's README as they are printed. */
 class ExamplesIT {
     private static final Path EXAMPLES = Launcher.SCRIPT.resolveSibling("examples");
-    private static final Pattern START = Pattern.compile("(?m)^\\./sidekey (dev .*)$");
+    private static final Pattern START = Pattern.compile("(?m)^\\./sidekey (dev.*)$");
     private static final Pattern QUERY_AND_OUTPUT = Pattern.compile("(?m)^\\$ \\./sidekey (.*)\\n((?:[^$`\\n].*\\n)*)");
     private static final Pattern SHELL_WORD = Pattern.compile("(?:[^\\s']|'[^']*')+");
 
@@ -37,10 +38,19 @@ class ExamplesIT {
     @MethodSource("examples")
     void printsWhatItsReadmeShows(String example, @TempDir Path folder) throws IOException {
         String readme = Files.readString(EXAMPLES.resolve(example).resolve("README.md"));
+        assertThat(Files.readString(EXAMPLES.resolve("README.md"))).contains("(%s/README.md)".formatted(example));
+        assertPrints(readme, 2, folder);
+    }
+
+    @Test
+    void theMovieExamplePrintsWhatTheMainReadmeShows(@TempDir Path folder) throws IOException {
+        assertPrints(Files.readString(Launcher.SCRIPT.resolveSibling("README.md")), 1, folder);
+    }
+
+    private static void assertPrints(String readme, int fewestQueries, Path folder) throws IOException {
         String start = START.matcher(readme).results().findFirst().orElseThrow().group(1);
         List<MatchResult> queries = QUERY_AND_OUTPUT.matcher(readme).results().toList();
-        assertThat(queries).hasSizeGreaterThan(1);
-        assertThat(Files.readString(EXAMPLES.resolve("README.md"))).contains("(%s/README.md)".formatted(example));
+        assertThat(queries).hasSizeGreaterThanOrEqualTo(fewestQueries);
         Path link = Files.createSymbolicLink(folder.resolve("examples"), EXAMPLES);
         Launcher launcher = new Launcher(folder);
 

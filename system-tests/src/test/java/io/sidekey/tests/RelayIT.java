@@ -91,6 +91,33 @@ class RelayIT {
     }
 
     @Test
+    void aBusySourceIsPolledAndALateCommitBelowManyPassesIsFound() throws Exception {
+        try (Connection open = shard.connect();
+                Statement statement = open.createStatement()) {
+            open.setAutoCommit(false);
+            statement.execute("SAVEPOINT nested; INSERT INTO movies VALUES (8, 'busy', 'late')");
+            for (int pass = 1; pass <= 6; pass++) {
+                shard.column("INSERT INTO movies SELECT ? * 1000 + n, 'filler' FROM generate_series(1, 500) n", pass);
+                assertThat(titles("busy")).isEmpty();
+            }
+            assertThat(DEPLOYMENT
+                            .http()
+                            .get("/v1/status")
+                            .json()
+                            .at("/sources/0/notes/0")
+                            .asText())
+                    .contains("steady writes");
+            open.commit();
+        }
+
+        assertThat(titles("busy")).containsExactly("late");
+        // The other tests need the log, which a relay takes up at its start or after a long lull.
+        shard.execute("TRUNCATE movies");
+        assertThat(titles("filler")).isEmpty();
+        relay.stop().start();
+    }
+
+    @Test
     void aDatabaseThatWentBackInTimeIsReadAgain() {
         shard.execute("INSERT INTO movies VALUES (5, 'rewound', 'kept'), (6, 'rewound', 'lost')");
         assertThat(titles("rewound")).containsExactly("kept", "lost");
@@ -100,7 +127,7 @@ class RelayIT {
         shard.execute("""
                 DELETE FROM movies WHERE id = 6;
                 DELETE FROM sidekey.outbox;
-                UPDATE sidekey.source SET last_ticket = -1;
+                ALTER SEQUENCE sidekey.last_ticket RESTART;
                 ALTER TABLE sidekey.outbox ALTER sequence RESTART;
                 UPDATE movies SET title = 'new' WHERE id = 5""");
         relay.start();
