@@ -3,12 +3,15 @@ package io.sidekey.cli.dev;
 import static io.sidekey.model.ErrorCode.INVALID_CONFIGURATION;
 
 import io.sidekey.model.SidekeyException;
+import io.sidekey.topics.Timer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.UUID;
 
 /** The files of an embedded PostgreSQL. Callers hold the folder's lock. */
@@ -78,14 +81,28 @@ record PostgresCluster(Path folder) {
         ProcessHandle process = owner.get();
         if (isServer(process)) {
             List<ProcessHandle> backends = process.children().toList();
+            OptionalInt port = port(process);
             process.destroyForcibly();
             backends.forEach(ProcessHandle::destroyForcibly);
-            while (isServer(process)) {
+            // A dying process loses its command line first, and its socket only once its memory is freed.
+            Timer patience = Timer.after(Duration.ofSeconds(10));
+            while (!patience.isDue()
+                    && (isServer(process)
+                            || port.stream().anyMatch(held -> !Ports.isFree(held))
+                            || backends.stream()
+                                    .anyMatch(
+                                            backend -> backend.info().command().isPresent()))) {
                 Thread.sleep(20);
             }
         }
         // PostgreSQL would take a zombie, or a stranger that was given the same id, for a running server.
         Files.deleteIfExists(pidFile);
+    }
+
+    private static OptionalInt port(ProcessHandle server) {
+        List<String> arguments = List.of(server.info().arguments().orElse(new String[0]));
+        int flag = arguments.indexOf("-p");
+        return flag < 0 ? OptionalInt.empty() : OptionalInt.of(Integer.parseInt(arguments.get(flag + 1)));
     }
 
     private boolean isServer(ProcessHandle process) {
